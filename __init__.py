@@ -1,0 +1,1 @@
+"""Domain, intent and slot models that stand up to speech recognition errors."""

@@ -1,0 +1,1 @@
+"""TFX stages, which wire the schema, speech and model code to artifacts."""

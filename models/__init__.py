@@ -1,0 +1,1 @@
+"""Keras: the normaliser, encoders, layers, losses, the task model and its export."""

@@ -1,0 +1,1 @@
+"""The config, the DAG, results and the command line."""

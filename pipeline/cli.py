@@ -1,0 +1,50 @@
+"""The `misheard` command. Only the chosen command's module is imported, which keeps `--help` quick."""
+
+import argparse
+import importlib
+import keyword
+import os
+import sys
+
+from ..schema.errors import InputError
+from . import exit_status
+
+COMMANDS = {
+    "demo": "train on the built-in corpus, then answer a few misheard sentences",
+    "train": "train a model on a corpus, and push it if it passes the gate",
+    "predict": "answer a sentence, or JSON lines from standard input, with the pushed model",
+    "check": "describe a corpus and list its faults, without training",
+    "import": "print labelled data and recogniser output as corpus JSON lines",
+    "transcribe": "add real recogniser output to a corpus",
+}
+
+
+def main(argv: list[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    parser = argparse.ArgumentParser(
+        prog="misheard", description="Domain, intent and slot models that stand up to speech recognition errors."
+    )
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        if argv[:1] == [name]:
+            command = importlib.import_module(f".commands.{name}{'_' * keyword.iskeyword(name)}", __package__)
+            command.add_arguments(subparser)
+    arguments = parser.parse_args(argv)
+    try:
+        return command.run(arguments)
+    except InputError as error:
+        print(f"misheard: {error}", file=sys.stderr)
+        return exit_status.BAD_INPUT
+    except KeyboardInterrupt:
+        print("misheard: interrupted", file=sys.stderr)
+        return exit_status.INTERRUPTED
+    except BrokenPipeError:
+        # The reader has gone, as with `| head`. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return exit_status.FAILED
+    except OSError as error:
+        if error.filename is None:
+            raise
+        print(f"misheard: {error.filename}: {error.strerror}", file=sys.stderr)
+        return exit_status.BAD_INPUT

@@ -1,0 +1,2 @@
+NO_SLOT = -1
+UNKNOWN = -2

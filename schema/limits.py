@@ -1,0 +1,8 @@
+"""Sizes past which input is refused. All are well above real use."""
+
+LINE_BYTES = 1_000_000
+TEXT_CHARACTERS = 5_000
+TEXT_WORDS = 200
+HYPOTHESES_PER_UTTERANCE = 1_000
+LABEL_CHARACTERS = 200
+LABELS_OF_A_KIND = 10_000

@@ -1,0 +1,48 @@
+"""Installs the top-level folders under the one import name, `misheard`."""
+
+from setuptools import find_packages, setup
+from setuptools.command.build_py import build_py
+
+FOLDERS = ["schema", "speech", "models", "components", "serving", "pipeline", "kubeflow", "examples"]
+
+
+class BuildWithoutSetupScript(build_py):
+    """The checkout is the package, so this script would otherwise ship in it."""
+
+    def find_package_modules(self, package: str, package_dir: str) -> list[tuple[str, str, str]]:
+        modules = super().find_package_modules(package, package_dir)
+        return [module for module in modules if module[:2] != ("misheard", "setup")]
+
+
+setup(
+    name="misheard",
+    version="0.1.0",
+    description="Domain, intent and slot models that stand up to speech recognition errors",
+    python_requires=">=3.11,<3.14",
+    package_dir={"misheard": "."},
+    packages=["misheard", *(f"misheard.{name}" for name in find_packages(include=[f"{f}*" for f in FOLDERS]))],
+    package_data={"": ["*.yaml", "*.pbtxt", "*.jsonl", "*.html"]},
+    cmdclass={"build_py": BuildWithoutSetupScript},
+    entry_points={"console_scripts": ["misheard = misheard.pipeline.cli:main"]},
+    install_requires=[
+        "tfx==1.21.0",
+        "keras>=3.15.1,<3.16",  # 3.16 breaks keras-hub 0.32
+        "keras-nlp==0.32.*",
+        "kfp==2.16.1",
+        "kfp-kubernetes==2.16.1",
+        "aiohttp",
+        "filelock",
+        "huggingface-hub",
+        "jinja2",
+        "matplotlib",
+        "pydantic>=2",
+        "pyyaml",
+        "rapidfuzz",
+        "regex",
+        "rich",
+        "safetensors",
+        "scipy",
+        "tensorboard",
+    ],
+    extras_require={"dev": ["hypothesis", "mypy", "pytest", "ruff", "tokenizers", "types-PyYAML"]},
+)

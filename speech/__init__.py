@@ -1,0 +1,1 @@
+"""What recognisers do to text: alignment, error measures and back-transcription. No TensorFlow."""

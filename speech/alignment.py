@@ -1,0 +1,58 @@
+"""Lines a hypothesis's words up with the transcript's, and carries slots across."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from ..schema.features import NO_SLOT, UNKNOWN
+from ..schema.utterance import Slot
+from ..schema.words import Word
+
+
+class Block(NamedTuple):
+    """Positions in each text of a stretch that was heard rightly, or of all that lies between two such."""
+
+    said: range
+    heard: range
+    right: bool
+
+
+def align(said: Sequence[str], heard: Sequence[str]) -> list[Block]:
+    blocks: list[Block] = []
+    for kind, said_start, said_end, heard_start, heard_end in Levenshtein.opcodes(said, heard):
+        if kind != "equal" and blocks and not blocks[-1].right:
+            previous = blocks.pop()
+            said_start, heard_start = previous.said.start, previous.heard.start
+        blocks.append(Block(range(said_start, said_end), range(heard_start, heard_end), kind == "equal"))
+    return blocks
+
+
+def word_errors(said: Sequence[str], heard: Sequence[str]) -> int:
+    """Substitutions, insertions and deletions."""
+    return Levenshtein.distance(said, heard)
+
+
+def slot_owners(words: Sequence[Word], slots: Sequence[Slot]) -> list[int]:
+    """For each word, the index of the slot that it touches, or NO_SLOT."""
+    return [
+        next((index for index, slot in enumerate(slots) if word.start < slot.end and slot.start < word.end), NO_SLOT)
+        for word in words
+    ]
+
+
+def carry_slots(said: Sequence[str], owners: Sequence[int], heard: Sequence[str]) -> tuple[list[int], list[int]]:
+    """For each heard word: its slot owner, and the position of the word said in its place. Either can be UNKNOWN."""
+    carried: list[int] = []
+    sources: list[int] = []
+    for block in align(said, heard):
+        if len(block.said) == len(block.heard):
+            carried += [owners[position] for position in block.said]
+            sources += block.said
+            continue
+        # Inserted words are judged by their two neighbours.
+        around = block.said or (block.said.start - 1, block.said.start)
+        candidates = {owners[position] if 0 <= position < len(owners) else NO_SLOT for position in around}
+        carried += [candidates.pop() if len(candidates) == 1 else UNKNOWN] * len(block.heard)
+        sources += [UNKNOWN] * len(block.heard)
+    return carried, sources

@@ -2,12 +2,13 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from . import limits
 from .errors import InputError
-from .jsonl import numbered_lines, parse_line
+from .jsonl import numbered_lines, parse_line, read_file
 from .rows import ROW_KEYS, utterance_from_row
 from .splits import SPLITS, TRAIN, split_key, split_of
 from .utterance import Utterance
@@ -23,7 +24,7 @@ class Corpus:
     fingerprint: str = ""
     rows: Counter[str] = field(default_factory=Counter)
     releases: Counter[str] = field(default_factory=Counter)
-    unused_keys: Counter[str] = field(default_factory=Counter)
+    notes: list[str] = field(default_factory=list)
     # Split keys held in train because their intent would otherwise be missing from it.
     pinned_to_train: set[int] = field(default_factory=set)
 
@@ -44,7 +45,18 @@ def corpus_files(path: Path) -> dict[str, str]:
     return files
 
 
-def open_corpus(path: Path, language: str = "en", pinned_to_train: frozenset[int] = frozenset()) -> Corpus:
+def read_rows(path: Path, columns: Mapping[str, str] | None = None) -> Iterator[Utterance]:
+    return (utterance for _, utterance in read_file(path))
+
+
+def open_corpus(
+    path: Path,
+    language: str = "en",
+    pinned_to_train: frozenset[int] = frozenset(),
+    *,
+    columns: Mapping[str, str] | None = None,
+    converted_dir: Path | None = None,
+) -> Corpus:
     """Raises InputError with the file, line and cause of each fault."""
     survey = _Survey(Corpus(corpus_files(path), pinned_to_train=set(pinned_to_train)), language)
     for split, file in survey.corpus.files.items():
@@ -70,6 +82,7 @@ class _Survey:
     def __init__(self, corpus: Corpus, language: str) -> None:
         self.corpus, self.language = corpus, language
         self.faults: list[str] = []
+        self._unused: Counter[str] = Counter()
         self._digest = hashlib.sha256()
         self._ids: dict[str, tuple[str, int]] = {}
         self._spellings: dict[str, dict[str, tuple[str, str, int]]] = {}
@@ -85,7 +98,7 @@ class _Survey:
                 try:
                     row = parse_line(line)
                     self._add(utterance_from_row(row), split, file, number)
-                    self.corpus.unused_keys.update(row.keys() - ROW_KEYS)
+                    self._unused.update(row.keys() - ROW_KEYS)
                 except InputError as error:
                     self.faults.append(str(InputError.at(file, number, str(error))))
                 if len(self.faults) >= FAULTS_SHOWN:
@@ -98,6 +111,7 @@ class _Survey:
                 corpus.pinned_to_train.add(key)
         for key, count in self._held_out.items():
             corpus.rows[split_of(key, corpus.pinned_to_train)] += count
+        corpus.notes = [f'The key "{key}" is not used ({count:,} rows).' for key, count in self._unused.items()]
         corpus.fingerprint = self._digest.hexdigest()
         return corpus
 

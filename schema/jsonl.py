@@ -1,8 +1,6 @@
 """JSON lines, plain or gzipped, read a line at a time."""
 
-import gzip
 import json
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
@@ -10,17 +8,14 @@ from typing import IO, Any
 from . import limits
 from .errors import InputError
 from .rows import utterance_from_row
+from .text_files import byte_lines, decode
 from .utterance import Utterance
 
 
-def parse_line(line: bytes) -> Any:
+def parse_line(line: bytes | str) -> Any:
     """Raises InputError with the cause alone."""
-    if len(line) > limits.LINE_BYTES:
-        raise InputError(f"the line is longer than the limit of {limits.LINE_BYTES:,} bytes")
     try:
-        return json.loads(line.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise InputError("not UTF-8 text; save the file as UTF-8") from None
+        return json.loads(decode(line) if isinstance(line, bytes) else line)
     except json.JSONDecodeError as error:
         raise InputError(f"bad JSON ({error.msg}, column {error.pos + 1}); each line holds one JSON object") from None
     except (RecursionError, ValueError):
@@ -28,18 +23,10 @@ def parse_line(line: bytes) -> Any:
 
 
 def numbered_lines(stream: IO[bytes], name: str) -> Iterator[tuple[int, bytes]]:
-    """Lines that are not blank. One past the size limit is the last, since its end is not looked for."""
-    source = gzip.GzipFile(fileobj=stream) if name.endswith(".gz") else stream
-    number = 0
-    try:
-        while line := source.readline(limits.LINE_BYTES + 1):
-            number += 1
-            if line.strip(b" \t\r\n\xef\xbb\xbf") or len(line) > limits.LINE_BYTES:
-                yield number, line
-            if len(line) > limits.LINE_BYTES:
-                return
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError.at(name, number + 1, f"damaged gzip data ({error})") from None
+    """Lines that are not blank. One past the size limit is the last, and `parse_line` refuses it."""
+    for number, line in byte_lines(stream, name):
+        if line.strip(b" \t\r\n\xef\xbb\xbf") or len(line) > limits.LINE_BYTES:
+            yield number, line
 
 
 def read_stream(stream: IO[bytes], name: str) -> Iterator[tuple[int, Utterance]]:

@@ -1,6 +1,9 @@
 """One corpus row, as a JSON object, checked and turned into an utterance."""
 
 import json
+import re
+import unicodedata
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -8,15 +11,18 @@ from . import limits
 from .errors import InputError
 from .utterance import Hypothesis, Slot, Utterance
 
-ROW_KEYS = frozenset({"id", "group", "transcript", "domain", "intent", "slots", "asr"})
+ROW_KEYS = frozenset({"id", "group", "audio", "transcript", "domain", "intent", "slots", "asr"})
 # The name of the view that is not a release.
 TRANSCRIPT = "transcript"
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
 
 
 def utterance_from_row(row: object) -> Utterance:
     """Raises InputError with the cause alone; the caller knows the file and line."""
-    row = _object(row, "a row")
-    transcript = _text(row, "transcript", "the row")
+    row = json_object(row, "a row")
+    transcript = required_text(row, "transcript", "the row")
     if (count := len(transcript.split())) > limits.TEXT_WORDS:
         raise InputError(f"the transcript has {count:,} words; the limit is {limits.TEXT_WORDS}")
     _check_length(transcript, "the transcript")
@@ -33,27 +39,32 @@ def utterance_from_row(row: object) -> Utterance:
     return Utterance(
         transcript=transcript,
         intent=_required_label(row, "intent", "the row"),
-        id=_label(row, "id", limits.TEXT_CHARACTERS),
-        domain=_label(row, "domain"),
-        group=_label(row, "group", limits.TEXT_CHARACTERS),
+        id=optional_label(row, "id", limits.TEXT_CHARACTERS),
+        domain=optional_label(row, "domain"),
+        group=optional_label(row, "group", limits.TEXT_CHARACTERS),
         slots=tuple(slots),
-        asr=tuple(map(_hypothesis, heard)),
+        asr=tuple(map(hypothesis_from_row, heard)),
     )
 
 
 def heard_text_and_confidence(hypothesis: object) -> tuple[str, float | None]:
     """What a corpus's hypothesis and a request's have in common."""
-    hypothesis = _object(hypothesis, "a hypothesis")
+    hypothesis = json_object(hypothesis, "a hypothesis")
     confidence = hypothesis.get("confidence")
     if confidence is not None:
         if type(confidence) not in (int, float):
-            raise InputError(f"confidence {_shown(confidence)} is not a number")
+            raise InputError(f"confidence {shown(confidence)} is not a number")
         if not 0 <= confidence <= 1:
-            raise InputError(f"confidence {confidence} is outside 0 to 1")
-    return _text(hypothesis, "text", "a hypothesis"), confidence
+            raise InputError(f"confidence {shown(confidence)} is outside 0 to 1")
+    return required_text(hypothesis, "text", "a hypothesis"), confidence
 
 
-def _hypothesis(hypothesis: Any) -> Hypothesis:
+def tidy(text: str) -> str:
+    """Without the differences that nobody can see: Unicode form, and the kind and number of spaces."""
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+
+
+def hypothesis_from_row(hypothesis: Any) -> Hypothesis:
     text, confidence = heard_text_and_confidence(hypothesis)
     _check_length(text, "a hypothesis")
     release = _required_label(hypothesis, "release", "a hypothesis")
@@ -63,8 +74,10 @@ def _hypothesis(hypothesis: Any) -> Hypothesis:
 
 
 def _slot(raw: object, transcript: str) -> Slot:
-    raw = _object(raw, "a slot")
+    raw = json_object(raw, "a slot")
     name, start, end = _required_label(raw, "name", "a slot"), raw.get("start"), raw.get("end")
+    # A data frame writes 11 as 11.0.
+    start, end = (int(value) if type(value) is float and value.is_integer() else value for value in (start, end))
     if type(start) is not int or type(end) is not int:
         raise InputError(f'slot "{name}" needs whole numbers for "start" and "end"')
     slot = Slot(name, transcript[start:end], start, end)
@@ -73,30 +86,30 @@ def _slot(raw: object, transcript: str) -> Slot:
     if not slot.value.strip():
         raise InputError(f"slot {_where(slot)} covers no text")
     if raw.get("value") is not None and str(raw["value"]) != slot.value:
-        said = f"has the value {_shown(raw['value'])}, but the transcript has {_shown(slot.value)} there"
+        said = f"has the value {shown(raw['value'])}, but the transcript has {shown(slot.value)} there"
         raise InputError(f"slot {_where(slot)} {said}")
     return slot
 
 
-def _object(value: object, what: str) -> dict[str, Any]:
+def json_object(value: object, what: str) -> dict[str, Any]:
     if not isinstance(value, dict):
-        raise InputError(f"{what} must be a JSON object, not {_shown(value)}")
+        raise InputError(f"{what} must be a JSON object, not {shown(value)}")
     return value
 
 
 def _list(row: dict[str, Any], key: str) -> list[Any]:
     value = row.get(key)
     if value is not None and not isinstance(value, list):
-        raise InputError(f'"{key}" must be a list, not {_shown(value)}')
+        raise InputError(f'"{key}" must be a list, not {shown(value)}')
     return value or []
 
 
-def _text(record: dict[str, Any], key: str, what: str) -> str:
+def required_text(record: dict[str, Any], key: str, what: str) -> str:
     value = record.get(key)
     if value is None:
         raise InputError(f'{what} has no "{key}"')
     if not isinstance(value, str):
-        raise InputError(f'"{key}" must be text, not {_shown(value)}')
+        raise InputError(f'"{key}" must be text, not {shown(value)}')
     try:
         value.encode()
     except UnicodeEncodeError:
@@ -104,19 +117,24 @@ def _text(record: dict[str, Any], key: str, what: str) -> str:
     return value
 
 
-def _label(record: dict[str, Any], key: str, limit: int = limits.LABEL_CHARACTERS) -> str | None:
-    if record.get(key) is None:
+def optional_label(record: dict[str, Any], key: str, limit: int = limits.LABEL_CHARACTERS) -> str | None:
+    if (value := record.get(key)) is None:
         return None
-    label = str(record[key]) if type(record[key]) is int else _text(record, key, "the row").strip()
+    label = str(value) if type(value) is int else required_text(record, key, "the row")
     if len(label) > limit:
         raise InputError(f'"{key}" has {len(label):,} characters; the limit is {limit:,}')
-    if any(control in label for control in "\n\r\t\0"):
-        raise InputError(f'"{key}" holds a line break, a tab or a null: {_shown(label)}')
-    return label or None
+    return _tidy_label(label, key) or None
+
+
+@lru_cache(maxsize=1024)
+def _tidy_label(label: str, key: str) -> str:
+    if _CONTROL.search(label.strip()):
+        raise InputError(f'"{key}" holds a line break, a tab or another control character: {shown(label)}')
+    return tidy(label)
 
 
 def _required_label(record: dict[str, Any], key: str, what: str) -> str:
-    if (label := _label(record, key)) is None:
+    if (label := optional_label(record, key)) is None:
         raise InputError(f'{what} has no "{key}"')
     return label
 
@@ -130,6 +148,7 @@ def _where(slot: Slot) -> str:
     return f'"{slot.name}" ({slot.start} to {slot.end})'
 
 
-def _shown(value: object) -> str:
-    text = json.dumps(value, ensure_ascii=False, default=str)
+def shown(value: object) -> str:
+    """A user's value, quoted, cut short and safe to print."""
+    text = json.dumps(value, ensure_ascii=False, default=str).encode(errors="backslashreplace").decode()
     return text if len(text) <= 60 else text[:57] + "..."

@@ -1,0 +1,32 @@
+"""Readers of labelled data. Each turns its format into corpus rows, which `schema.records` then checks."""
+
+from pathlib import Path
+
+from ..errors import InputError
+from ..text_files import extension, first_line
+from . import native, rasa, sequences, slurp, table
+from .reader import Reader
+
+# The first that matches reads the file.
+READERS: tuple[Reader, ...] = (
+    sequences,
+    rasa,
+    slurp,
+    native,
+    table,
+)
+
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+
+
+def reader_for(path: Path) -> Reader:
+    if extension(path) in _WORKBOOKS:
+        raise InputError(f'{path}: a workbook cannot be read; save the sheet as "CSV UTF-8"')
+    opening = "" if path.is_dir() else first_line(path)
+    for reader in READERS:
+        if reader.matches(path, opening):
+            return reader
+    raise InputError(
+        f"{path}: a folder needs train, dev and test files, or Rasa YAML files, or seq.in and label. "
+        "To use one file of it, name that file."
+    )

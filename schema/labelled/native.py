@@ -1,0 +1,37 @@
+"""The corpus format itself: JSON lines."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from ..errors import InputError
+from ..findings import Findings
+from ..jsonl import numbered_lines, parse_line
+from ..rows import ROW_KEYS, json_object, shown
+from ..text_files import extension, first_line
+from .reader import Row
+
+_NESTED_KEYS = {"slots": {"name", "value", "start", "end"}, "asr": {"release", "text", "confidence"}}
+
+
+def matches(path: Path, opening: str) -> bool:
+    return path.is_file() and (extension(path) in (".jsonl", ".ndjson", ".json") or opening.startswith("{"))
+
+
+def read(path: Path, columns: Mapping[str, str], findings: Findings) -> Iterator[Row]:
+    for row in json_rows(path, findings):
+        for key in sorted(row.fields.keys() - ROW_KEYS):
+            findings.unused(f"key {shown(key)}")
+        for key, known in _NESTED_KEYS.items():
+            if isinstance(items := row.fields.get(key), list):
+                for inner in sorted(set().union(*(item for item in items if isinstance(item, dict))) - known):
+                    findings.unused(f'key {shown(inner)} in "{key}"')
+        yield row
+
+
+def json_rows(path: Path, findings: Findings) -> Iterator[Row]:
+    if (opening := first_line(path)) in ("{", "[") or opening.startswith("[{"):
+        raise InputError(f"{path}: this is one JSON document, not JSON lines; write each row's object on one line")
+    with path.open("rb") as stream:
+        for number, line in numbered_lines(stream, str(path)):
+            with findings.at(path, number):
+                yield Row(path, number, json_object(parse_line(line), "a row"))

@@ -1,0 +1,133 @@
+"""Rasa's NLU training data in YAML: a file, a folder of them, or a whole project."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from yaml import MappingNode, Node, ScalarNode, SequenceNode
+
+from ..errors import InputError
+from ..findings import Findings
+from ..rows import shown
+from ..text_files import extension, files_under
+from . import inline_slots
+from .reader import Row
+from .yaml_nodes import documents, line_of
+
+EXTENSIONS = (".yml", ".yaml")
+_NOT_UTTERANCES = ("synonym", "regex", "lookup")
+
+
+def matches(path: Path, opening: str) -> bool:
+    return bool(_yaml_files(path))
+
+
+def read(path: Path, columns: Mapping[str, str], findings: Findings) -> Iterator[Row]:
+    found, faults = False, len(findings.faults)
+    for file in _yaml_files(path):
+        with findings.at():
+            parser = _Parser(file, findings)
+            for block in parser.nlu_blocks():
+                found = True
+                with findings.at():
+                    yield from parser.rows(block)
+    if not found and len(findings.faults) == faults:
+        raise InputError(f'{path}: no Rasa training data, which is a list of intents under the key "nlu"')
+
+
+def _yaml_files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path] if extension(path) in EXTENSIONS else []
+    # Rasa trains on a project's data folder alone; what lies beside it may be held-out tests.
+    in_data = _yaml_files(path / "data")
+    return in_data or [file for file in files_under(path) if extension(file) in EXTENSIONS]
+
+
+class _Parser:
+    def __init__(self, file: Path, findings: Findings) -> None:
+        self.file, self.findings = file, findings
+        self._visited: set[Node] = set()
+
+    def nlu_blocks(self) -> Iterator[Node]:
+        for document in documents(self.file):
+            sections = self._mapping(document) if isinstance(document, MappingNode) else {}
+            for key, section in sections.items():
+                if key not in ("nlu", "version"):
+                    self.findings.unused(f"section {shown(key)}")
+                elif key == "nlu" and section.value:
+                    if not isinstance(section, SequenceNode):
+                        raise self._fault(section, '"nlu" must be a list, with "- " before each "intent:"')
+                    yield from self._once(section).value
+
+    def rows(self, block: Node) -> Iterator[Row]:
+        keys = self._mapping(block)
+        if "intent" not in keys:
+            if not (kind := next((kind for kind in _NOT_UTTERANCES if kind in keys), None)):
+                raise self._fault(block, f"expected intent, synonym, regex or lookup, not {shown(list(keys))}")
+            self.findings.unused(f"{kind} block")
+            return
+        intent = self._text(keys.pop("intent"))
+        if (examples := keys.pop("examples", None)) is None:
+            raise self._fault(block, f'the intent {shown(intent)} has no "examples"')
+        if not examples.value:
+            self.findings.note("An intent without examples was left out", self.file, line_of(block))
+        for key in keys:
+            self.findings.unused(f"{shown(key)} of an intent")
+        listed = self._listed if isinstance(examples, SequenceNode) else self._in_block
+        for line, marked in listed(self._once(examples)):
+            with self.findings.at(self.file, line):
+                if not marked.strip():
+                    raise InputError("the example is empty")
+                fields = inline_slots.unmark(marked, inline_slots.RASA, self.findings, self.file, line)
+                yield Row(self.file, line, fields | {"intent": intent})
+
+    def _listed(self, examples: Node) -> Iterator[tuple[int, str]]:
+        for example in examples.value:
+            with self.findings.at():
+                keys = {"text": example} if isinstance(example, ScalarNode) else self._mapping(example)
+                if (text := keys.pop("text", None)) is None:
+                    raise self._fault(example, 'the example has no "text"; is a "|" missing after "examples:"?')
+                for key in keys:
+                    self.findings.unused(f"{shown(key)} of an example")
+                yield line_of(text) + _is_block(text), self._text(self._once(text))
+
+    def _in_block(self, examples: Node) -> Iterator[tuple[int, str]]:
+        if getattr(examples, "style", None) == ">":
+            raise self._fault(examples, '">" runs the examples together; write "examples: |"')
+        for offset, text in enumerate(map(str.strip, self._text(examples).split("\n")), 1):
+            line = line_of(examples) + offset * _is_block(examples)
+            if text.startswith("-"):
+                yield line, text[1:]
+            elif text.startswith("#"):
+                self.findings.note("A comment among the examples was left out", self.file, line)
+            elif text:
+                self.findings.fault(str(InputError.at(self.file, line, f'the example {shown(text)} needs "- " first')))
+
+    def _mapping(self, node: Node) -> dict[str, Node]:
+        if not isinstance(node, MappingNode):
+            raise self._fault(node, 'expected "key: value", with a plain space after the colon')
+        mapping: dict[str, Node] = {}
+        for key, value in self._once(node).value:
+            if (name := self._text(key).strip().lower()) in mapping:
+                raise self._fault(key, f'the key {shown(name)} is given twice; is a "- " missing?')
+            mapping[name] = value
+        return mapping
+
+    def _text(self, node: Node) -> str:
+        if not isinstance(node, ScalarNode):
+            raise self._fault(node, "expected text, not a list or a mapping")
+        return node.value
+
+    def _once(self, node: Node) -> Node:
+        """Aliases of aliases could otherwise make a small file into millions of rows."""
+        if node in self._visited:
+            raise self._fault(node, "a YAML alias repeats these examples; write each out once")
+        self._visited.add(node)
+        return node
+
+    def _fault(self, node: Node, cause: str) -> InputError:
+        return InputError.at(self.file, line_of(node), cause)
+
+
+def _is_block(node: Node) -> bool:
+    """Its text starts on the line after the "|"."""
+    return getattr(node, "style", None) == "|"

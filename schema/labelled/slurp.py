@@ -1,0 +1,68 @@
+"""SLURP's JSON lines, and those of MASSIVE, which was made from it."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..findings import Findings
+from ..rows import optional_label, required_text, shown, tidy
+from ..splits import SPLITS
+from . import inline_slots
+from .native import json_rows
+from .reader import Row
+
+_SLURP_KEYS = ("slurp_id", "sentence", "sentence_annotation")
+_MASSIVE_KEYS = ("id", "utt", "annot_utt")
+
+
+def matches(path: Path, opening: str) -> bool:
+    marks = ('"slurp_id"', '"sentence_annotation"', '"utt"')
+    return opening.startswith("{") and '"transcript":' not in opening and any(mark in opening for mark in marks)
+
+
+def read(path: Path, columns: Mapping[str, str], findings: Findings) -> Iterator[Row]:
+    for row in json_rows(path, findings):
+        with findings.at(path, row.line):
+            yield _converted(row, findings)
+
+
+def _converted(row: Row, findings: Findings) -> Row:
+    given = row.fields
+    id_key, text_key, marked_key = keys = _MASSIVE_KEYS if given.keys() & _MASSIVE_KEYS[1:] else _SLURP_KEYS
+    for key in sorted(given.keys() - {*keys, "scenario", "intent", "partition", "recordings"}):
+        findings.unused(f"key {shown(key)}")
+
+    text = tidy(required_text(given, text_key, "the row"))
+    fields: dict[str, Any] = {"transcript": text}
+    if given.get(marked_key):
+        marked = required_text(given, marked_key, "the row")
+        fields = inline_slots.unmark(marked, inline_slots.ANY, findings, row.file, row.line)
+        if not _move_slots(fields, text):
+            findings.note(f'The words of "{marked_key}" were used where "{text_key}" has others', row.file, row.line)
+    fields |= {"id": given.get(id_key), "domain": given.get("scenario"), "intent": given.get("intent")}
+    if "action" in given and given.get("intent") != f"{given.get('scenario')}_{given['action']}":
+        findings.note('An "intent" other than its scenario and action was kept as written', row.file, row.line)
+
+    split = (optional_label(given, "partition") or "").lower().replace("validation", "dev")
+    if split and split not in SPLITS:
+        raise InputError(f'"partition" is {shown(given["partition"])}, not train, dev or test')
+    recordings = given.get("recordings") or []
+    if not (isinstance(recordings, list) and all(isinstance(recording, dict) for recording in recordings)):
+        raise InputError('"recordings" must be a list of JSON objects')
+    files = tuple(required_text(recording, "file", "a recording") for recording in recordings)
+    return Row(row.file, row.line, fields, split, files)
+
+
+def _move_slots(fields: dict[str, Any], text: str) -> bool:
+    """Onto `text`, if that differs only in case and spaces: annotation adds spaces to scripts that have none."""
+    marked = fields["transcript"]
+    old, new = ([index for index, character in enumerate(each) if character != " "] for each in (marked, text))
+    if [marked[index].lower() for index in old] != [text[index].lower() for index in new]:
+        return False
+    moved = dict(zip(old, new, strict=True))
+    for slot in fields["slots"]:
+        if slot["start"] < slot["end"]:
+            slot["start"], slot["end"] = moved[slot["start"]], moved[slot["end"] - 1] + 1
+    fields["transcript"] = text
+    return True

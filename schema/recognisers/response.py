@@ -1,0 +1,97 @@
+"""What every vendor's response comes down to: stretches of audio, each with its alternatives."""
+
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+from typing import Annotated, Any, NamedTuple, Protocol
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from .. import limits
+from ..errors import InputError
+from ..findings import Findings
+from ..rows import tidy
+
+Heard = tuple[str, float | None]
+
+# Posteriors summed in single precision come out a little over 1.
+HIGHEST_CONFIDENCE = 1.01
+Confidence = Annotated[float, Field(ge=0, le=HIGHEST_CONFIDENCE), AfterValidator(lambda value: min(value, 1.0))]
+
+
+class Segment(NamedTuple):
+    """Segments follow one another; alternatives, best first, are rivals for the same stretch."""
+
+    alternatives: Sequence[Heard]
+    channel: int | str = 0
+
+
+class Vendor(Protocol):
+    """Both functions get the response with its top-level keys folded."""
+
+    NAME: str
+
+    def matches(self, response: dict[str, Any]) -> bool: ...
+
+    def segments(self, response: dict[str, Any]) -> Iterable[Segment]: ...
+
+
+def _folded(key: str) -> str:
+    return key.replace("_", "").lower()
+
+
+def folded_keys(value: object) -> object:
+    """A vendor's REST interface and client libraries spell one key as channelTag, channel_tag or ChannelTag."""
+    if not isinstance(value, dict):
+        return value
+    return {_folded(str(key)): item for key, item in value.items() if item is not None}
+
+
+class Part(BaseModel):
+    """The fields that we use of one object in a response."""
+
+    model_config = ConfigDict(alias_generator=_folded, allow_inf_nan=False, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fold(cls, value: object) -> object:
+        return folded_keys(value)
+
+
+def mean_confidence(confidences: Iterable[float | None]) -> float | None:
+    """Of the words that have one."""
+    known = [confidence for confidence in confidences if confidence is not None]
+    return fmean(known) if known else None
+
+
+def joined(segments: Iterable[Segment], findings: Findings) -> list[Heard]:
+    """The n-th hypothesis takes each segment's n-th alternative, or its best where it has fewer."""
+    spoken = [segment for segment in segments if any(text.strip() for text, _ in segment.alternatives)]
+    if not spoken:
+        return [("", None)]
+    channels = {segment.channel for segment in spoken}
+    if len(channels) > 1:
+        findings.note("Where several audio channels have speech, only the first is used")
+    first = min(channels)
+    lists = [segment.alternatives for segment in spoken if segment.channel == first]
+
+    # Checked before joining, which multiplies the two.
+    depth, length = max(map(len, lists)), sum(max(len(text) for text, _ in each) for each in lists)
+    if depth > limits.HYPOTHESES_PER_UTTERANCE:
+        raise InputError(f"{depth:,} alternatives; the limit is {limits.HYPOTHESES_PER_UTTERANCE:,}")
+    if length > limits.TEXT_CHARACTERS:
+        raise InputError(
+            f"the text has {length:,} characters; the limit for one utterance is {limits.TEXT_CHARACTERS:,}"
+        )
+    hypotheses: dict[str, float | None] = {}
+    for rank in range(depth):
+        hypotheses.setdefault(*_in_a_row([each[rank if rank < len(each) else 0] for each in lists]))
+    return list(hypotheses.items())
+
+
+def _in_a_row(parts: list[Heard]) -> Heard:
+    """The confidence is the parts' mean, weighted by words, and is unknown if any part's is."""
+    text = tidy(" ".join(text for text, _ in parts))
+    known = [(confidence, len(text.split()) or 1) for text, confidence in parts if confidence is not None]
+    if len(known) < len(parts):
+        return text, None
+    return text, round(fmean(*zip(*known, strict=True)), 10)

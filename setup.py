@@ -43,6 +43,11 @@ setup(
         "safetensors",
         "scipy",
         "tensorboard",
+        "tqdm",
     ],
-    extras_require={"dev": ["hypothesis", "mypy", "pytest", "ruff", "tokenizers", "types-PyYAML"]},
+    extras_require={
+        "dev": ["hypothesis", "mypy", "pytest", "ruff", "tokenizers", "types-PyYAML"],
+        # Piper is GPL-3.0, so it must stay optional.
+        "transcribe": ["ctranslate2", "onnxruntime", "piper-tts>=1.8", "pocketsphinx>=5", "soundfile", "tokenizers>=1"],
+    },
 )

@@ -1,1 +1,13 @@
 """Domain, intent and slot models that stand up to speech recognition errors."""
+
+from importlib import import_module
+from typing import Any
+
+# Imported on first use: the pipeline takes seconds to import, and most commands do without it.
+_PUBLIC = {"Config": ".pipeline.config", "InputError": ".schema.errors", "build_pipeline": ".pipeline.dag"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _PUBLIC:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_PUBLIC[name], __name__), name)

@@ -1,2 +1,38 @@
+"""Feature names of the utterance example. `tfdv/schema.pbtxt` gives their types and ranges."""
+
+from pathlib import Path
+
+SCHEMA_DIR = Path(__file__).with_name("tfdv")
+
+ID = "id"
+LINE = "line"  # of the corpus file, so unique within a split
+ROW_KEY = "row_key"
+TRANSCRIPT = "transcript"
+DOMAIN = "domain"
+INTENT = "intent"
+
+# One value a slot.
+SLOT_NAME = "slot_name"
+SLOT_START = "slot_start"
+SLOT_END = "slot_end"
+
+# One value a hypothesis. A release's hypotheses stand together, best (rank 0) first.
+ASR_RELEASE = "asr_release"
+ASR_RANK = "asr_rank"
+ASR_TEXT = "asr_text"
+ASR_CONFIDENCE = "asr_confidence"
+
+# Whole numbers joined by spaces, one a normalised word. An owner is the index of the slot that the word is in;
+# a source is the position of the transcript's word that it stands for.
+OWNERS = "owners"
+ASR_OWNERS = "asr_owners"
+ASR_SOURCES = "asr_sources"
+
 NO_SLOT = -1
 UNKNOWN = -2
+UNKNOWN_CONFIDENCE = -1.0
+
+# Added by Transform: normalised words joined by spaces, and which hypotheses to pair with the transcript.
+WORDS = "words"
+ASR_WORDS = "asr_words"
+ASR_PAIRED = "asr_paired"

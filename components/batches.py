@@ -1,0 +1,151 @@
+"""Transformed examples to model inputs. Works on many utterances at a time, with the serving graph's own text code."""
+
+from collections.abc import Iterator, Sequence
+
+import tensorflow as tf
+
+from ..models.labels import OUTSIDE, UNLABELLED, Labels, tag_of
+from ..models.nbest import merge_hypotheses
+from ..models.normaliser import split_joined
+from ..models.wordpieces import WordPieces
+from ..schema import features as f
+from ..schema.signatures import HYPOTHESES
+
+Batch = dict[str, tf.Tensor]
+
+# Some requests bring the best hypothesis alone, so some training pairs do too.
+ONE_BEST_SHARE = 0.2
+_SHUFFLE_ROWS = 100_000
+_BATCHES_SORTED_TOGETHER = 32
+_DEV_ROWS = 3_000
+_DEV_BATCH_ROWS = 64
+_NO_RANK = -2  # that no hypothesis follows
+
+
+class Batcher:
+    """A row's texts are numbered from its transcript, 0, through its hypotheses. -1 is no text."""
+
+    def __init__(self, feature_spec: dict, tokeniser: WordPieces, labels: Labels) -> None:
+        self._feature_spec, self._tokeniser = feature_spec, tokeniser
+        self._domains, self._intents, self._slots = map(_positions, (labels.domains, labels.intents, labels.slots))
+        self._pairs = _positions(["\t".join(pair) for pair in labels.pairs])
+
+    def training(self, files: Sequence[str], rows: int, batch_size: int, seed: int) -> tf.data.Dataset:
+        """Endless batches of similar length. Each pass pairs a transcript with one of its hypotheses, at random."""
+        together = min(max(rows // batch_size, 1), _BATCHES_SORTED_TOGETHER)
+        records = _records(files).shuffle(min(rows, _SHUFFLE_ROWS), seed).repeat()
+
+        def cut_up(index: tf.Tensor, serialised: tf.Tensor) -> tf.data.Dataset:
+            seeds = tf.random.split(tf.stack([tf.constant(seed, tf.int64), index]), 4)
+            pairs = self._pairs_of(tf.io.parse_example(serialised, self._feature_spec), seeds)
+            lengths = tf.reduce_max(tf.reduce_sum(tf.cast(pairs["piece_mask"], tf.float32), axis=2), axis=1)
+            order = tf.argsort(lengths + tf.random.stateless_uniform(tf.shape(lengths), seeds[2], maxval=3))
+            batches = tf.random.experimental.stateless_shuffle(tf.reshape(order, [together, batch_size]), seeds[3])
+            return tf.data.Dataset.from_tensor_slices(batches).map(lambda chosen: _trimmed(pairs, chosen))
+
+        return records.batch(together * batch_size, drop_remainder=True).enumerate().flat_map(cut_up).prefetch(2)
+
+    def dev(self, files: Sequence[str]) -> tf.data.Dataset:
+        """The transcript and every release's list, as serving would get them, for a sample of the rows."""
+
+        def views(serialised: tf.Tensor) -> Batch:
+            examples = tf.io.parse_example(serialised, self._feature_spec)
+            starts_a_view = _numbered(tf.zeros_like(serialised, tf.int64), examples[f.ASR_RANK], _NO_RANK) == 0
+            row, text = tf.unstack(tf.cast(tf.where(starts_a_view), tf.int32), axis=1)
+            return self._views(examples, row, text, tf.ones_like(row, tf.bool))
+
+        return _records(files).shuffle(_SHUFFLE_ROWS, 0).take(_DEV_ROWS).batch(_DEV_BATCH_ROWS).map(views).cache()
+
+    def _pairs_of(self, examples: dict, seeds: tf.Tensor) -> Batch:
+        count = tf.size(examples[f.WORDS])
+        pairable = _numbered(tf.zeros([count], tf.int64), examples[f.ASR_PAIRED], 0) > 0
+        draws = tf.where(pairable, tf.random.stateless_uniform(tf.shape(pairable), seeds[0]), -1.0)
+        heard = tf.where(tf.reduce_any(pairable, axis=1), tf.argmax(draws, axis=1, output_type=tf.int32), -1)
+        text = tf.reshape(tf.stack([tf.zeros_like(heard), heard], axis=1), [-1])
+        whole_list = tf.random.stateless_uniform(tf.shape(text), seeds[1]) >= ONE_BEST_SHARE
+        views = self._views(examples, tf.repeat(tf.range(count), 2), text, whole_list)
+        return {name: tf.stack([column[0::2], column[1::2]], axis=1) for name, column in views.items()}
+
+    def _views(self, examples: dict, row: tf.Tensor, text: tf.Tensor, whole_list: tf.Tensor) -> Batch:
+        """Inputs and labels for each `text` of each `row`, with the hypotheses below it where `whole_list`."""
+        exists, text = text >= 0, tf.maximum(text, 0)
+        below = tf.range(HYPOTHESES)
+
+        def from_text_on(of_transcript: object, name: str, padding: object) -> tf.Tensor:
+            first = tf.broadcast_to(
+                tf.convert_to_tensor(of_transcript, examples[name].dtype), tf.shape(examples[f.WORDS])
+            )
+            table = tf.gather(_numbered(first, examples[name], padding), row)
+            return tf.gather(table, text[:, None] + below, batch_dims=1)
+
+        ranks = tf.cast(from_text_on(_NO_RANK, f.ASR_RANK, _NO_RANK), tf.int32)
+        in_list = (ranks == ranks[:, :1] + below) & ((text > 0) & whole_list)[:, None]
+        texts = tf.where(
+            in_list | ((below == 0) & exists[:, None]), from_text_on(examples[f.WORDS], f.ASR_WORDS, ""), ""
+        )
+        confidences = tf.where(in_list, from_text_on(1.0, f.ASR_CONFIDENCE, 1.0), f.UNKNOWN_CONFIDENCE)
+        inputs = self._tokeniser(merge_hypotheses(*split_joined(tf.reshape(texts, [-1])), confidences), tf.size(row))
+        del inputs["truncated"]
+
+        is_word = inputs["word_starts"] > 0
+        owners = _per_word(from_text_on(examples[f.OWNERS], f.ASR_OWNERS, "")[:, 0], is_word)
+        slots = tf.gather(self._slots.lookup(examples[f.SLOT_NAME]), row).to_tensor(-1)
+        domain, intent = tf.gather(examples[f.DOMAIN], row), tf.gather(examples[f.INTENT], row)
+        return {
+            **inputs,
+            "piece_mask": inputs["piece_mask"] & exists[:, None],
+            "confidence": tf.where(text == 0, 1.0, confidences[:, 0]),
+            "domain": self._domains.lookup(domain),
+            "intent": self._intents.lookup(intent),
+            "pair": self._pairs.lookup(domain + "\t" + intent),
+            "tags": _tags(owners, slots),
+            "sources": _per_word(from_text_on("", f.ASR_SOURCES, "")[:, 0], is_word),
+        }
+
+
+def row_keys(files: Sequence[str]) -> Iterator[tf.Tensor]:
+    spec = {f.ROW_KEY: tf.io.FixedLenFeature([], tf.int64)}
+    return (tf.io.parse_example(batch, spec)[f.ROW_KEY] for batch in _records(files).batch(10_000))
+
+
+def _records(patterns: Sequence[str]) -> tf.data.Dataset:
+    files = tf.data.Dataset.from_tensor_slices(sorted(tf.io.gfile.glob(list(patterns))))
+    return files.interleave(lambda file: tf.data.TFRecordDataset(file, "GZIP"), cycle_length=16)
+
+
+def _positions(names: Sequence[str]) -> tf.lookup.StaticHashTable:
+    """Gives -1 for an unknown name. A line break, which no label has, keeps the table from being empty."""
+    keys = [*names, "\n"]
+    return tf.lookup.StaticHashTable(tf.lookup.KeyValueTensorInitializer(keys, list(range(len(keys)))), -1)
+
+
+def _numbered(of_transcripts: tf.Tensor, of_hypotheses: tf.RaggedTensor, padding: object) -> tf.Tensor:
+    """A value for each text of each row, with room to read a whole list from any of them."""
+    shape = of_hypotheses.bounding_shape() + tf.constant([0, HYPOTHESES], tf.int64)
+    hypotheses = of_hypotheses.to_tensor(padding, shape=shape)
+    return tf.concat([of_transcripts[:, None], hypotheses], axis=1)
+
+
+def _per_word(joined: tf.Tensor, is_word: tf.Tensor) -> tf.Tensor:
+    numbers = tf.strings.to_number(tf.strings.split(joined), tf.int32).to_tensor(f.UNKNOWN, shape=tf.shape(is_word))
+    return tf.where(is_word, numbers, f.UNKNOWN)
+
+
+def _tags(owners: tf.Tensor, slots: tf.Tensor) -> tf.Tensor:
+    slot = tf.gather(tf.pad(slots, [[0, 0], [0, 1]], constant_values=-1), tf.maximum(owners, 0), batch_dims=1)
+    carries_on = owners == tf.pad(owners, [[0, 0], [1, 0]], constant_values=f.NO_SLOT)[:, :-1]
+    tags = tf.where((owners >= 0) & (slot >= 0), tag_of(slot, tf.cast(carries_on, tf.int32)), UNLABELLED)
+    return tf.where(owners == f.NO_SLOT, OUTSIDE, tags)
+
+
+def _trimmed(pairs: Batch, chosen: tf.Tensor) -> Batch:
+    """The chosen pairs, without the padding that only others needed."""
+    batch = {name: tf.gather(column, chosen) for name, column in pairs.items()}
+    widths = {
+        ("piece_ids", "piece_mask", "evidence"): batch["piece_mask"],
+        ("word_starts", "tags", "sources"): batch["word_starts"] > 0,
+    }
+    for names, used in widths.items():
+        width = tf.maximum(tf.reduce_max(tf.math.count_nonzero(used, axis=2)), 1)
+        batch |= {name: batch[name][:, :, :width] for name in names}
+    return batch

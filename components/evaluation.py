@@ -1,0 +1,155 @@
+"""Runs TFMA on exported models over every view of some rows, and reads back what it wrote."""
+
+import io
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import apache_beam as beam
+import numpy as np
+import tensorflow_model_analysis as tfma
+import tensorflow_text  # noqa: F401  (registers the ops that the models use)
+from apache_beam.io.filesystems import FileSystems
+from tfx_bsl.tfxio.tf_example_record import TFExampleBeamRecord
+
+from ..schema import signatures
+from ..schema.model_card import TRAINED_ROWS_FILE
+from ..schema.splits import row_key
+from ..schema.utterance import Utterance
+from ..schema.words import words
+from ..speech.outcomes import CANDIDATE, OUTCOMES_PREFIX, OUTCOMES_SUFFIX, SERVED, View, views_of
+from .examples import example_of
+from .tfma_metrics import OUTCOME_KEY, VIEW_FEATURE, UnderstandingMetrics, outcome_extractor
+
+SOURCE, RELEASE, DOMAIN, CONFIDENCE_BAND = "source", "release", "domain", "confidence_band"
+# A transcript's release is "transcript", so that RELEASE names the view.
+SLICES = [[SOURCE], [RELEASE], [RELEASE, DOMAIN], [RELEASE, CONFIDENCE_BAND]]
+_BANDS = 5
+_BATCH_SIZE = 128
+_LEFT_OUT_FILE = "left_out.txt"
+
+
+def evaluate(rows: beam.PCollection, models: dict[str, tuple[str, str]], output_dir: str) -> None:
+    """`rows` holds (line, utterance). `models` maps CANDIDATE, and SERVED if any, to its folder and language."""
+    config = _eval_config(list(models))
+    shared = [
+        tfma.default_eval_shared_model(path, model_name=spec.name, eval_config=config)
+        for spec, (path, _) in zip(config.model_specs, models.values(), strict=True)
+    ]
+    shared_model = shared if len(shared) > 1 else shared[0]
+    split = rows | "LeaveOutTrainedRows" >> beam.ParDo(_LeaveOutTrained(list(models.values()))).with_outputs(
+        "trained", main="unseen"
+    )
+    _ = (
+        split.trained
+        | beam.combiners.Count.Globally()
+        | "WriteLeftOut" >> beam.io.WriteToText(FileSystems.join(output_dir, _LEFT_OUT_FILE), shard_name_template="")
+    )
+
+    *extractors, slice_keys = tfma.default_extractors(shared_model, config)  # metrics run straight after the last
+    outcomes = tfma.evaluators.AnalysisTableEvaluator(key=OUTCOME_KEY, include=[OUTCOME_KEY])
+    write_outcomes = beam.Map(lambda extracts: extracts[OUTCOME_KEY].to_line()) | beam.io.WriteToText(
+        FileSystems.join(output_dir, OUTCOMES_PREFIX), OUTCOMES_SUFFIX
+    )
+    _ = (
+        split.unseen
+        | "Views" >> beam.FlatMapTuple(views_of)
+        | "ViewExamples" >> beam.Map(_view_example)
+        | "Decode" >> TFExampleBeamRecord("inmem", ["misheard"], None, tfma.ARROW_INPUT_COLUMN).BeamSource(_BATCH_SIZE)
+        | "TFMA"
+        >> tfma.ExtractEvaluateAndWriteResults(
+            eval_shared_model=shared_model,
+            eval_config=config,
+            extractors=[*extractors, outcome_extractor(list(models), models[CANDIDATE][1]), slice_keys],
+            evaluators=[*tfma.default_evaluators(shared_model, config), outcomes],
+            writers=[
+                *tfma.default_writers(output_dir, shared_model, config),
+                tfma.writers.Writer("WriteOutcomes", tfma.writers.Write(key=OUTCOME_KEY, ptransform=write_outcomes)),
+            ],
+        )
+    )
+
+
+def read_left_out(evaluation_dir: Path) -> int:
+    return int((evaluation_dir / _LEFT_OUT_FILE).read_text())
+
+
+def read_slices(evaluation_dir: Path) -> list[dict[str, Any]]:
+    """TFMA's metrics, a dict for each slice: {"slice": {feature: value}, model: {figure: value}}."""
+    slices = []
+    for metrics in tfma.load_metrics(str(evaluation_dir)):
+        values = {part.column: part.bytes_value.decode() for part in metrics.slice_key.single_slice_keys}
+        row: dict[str, Any] = {"slice": values}
+        for metric in metrics.metric_keys_and_values:
+            if not metric.key.is_diff:
+                row.setdefault(metric.key.model_name or CANDIDATE, {})[metric.key.name] = (
+                    metric.value.double_value.value
+                )
+        slices.append(row)
+    return sorted(slices, key=lambda row: (len(row["slice"]), sorted(row["slice"].items())))
+
+
+def _eval_config(models: list[str]) -> tfma.EvalConfig:
+    config = tfma.EvalConfig(
+        model_specs=[
+            tfma.ModelSpec(
+                name=name if len(models) > 1 else "",
+                model_type=tfma.TF_GENERIC,
+                signature_name=signatures.EXAMPLES_SIGNATURE,
+                is_baseline=name == SERVED,
+            )
+            for name in models
+        ],
+        metrics_specs=[tfma.MetricsSpec(metrics=[_metric_config()])],
+        slicing_specs=[tfma.SlicingSpec(feature_keys=keys) for keys in SLICES],
+    )
+    config.options.include_default_metrics.value = False
+    return tfma.utils.update_eval_config_with_defaults(config, has_baseline=SERVED in models)
+
+
+def _metric_config() -> tfma.MetricConfig:
+    return tfma.MetricConfig(class_name=UnderstandingMetrics.__name__, module=UnderstandingMetrics.__module__)
+
+
+class _LeaveOutTrained(beam.DoFn):
+    def __init__(self, models: list[tuple[str, str]]) -> None:
+        self._models = models
+
+    def setup(self) -> None:
+        self._trained = []
+        for path, language in self._models:
+            with FileSystems.open(FileSystems.join(path, TRAINED_ROWS_FILE)) as file:
+                self._trained.append((np.load(io.BytesIO(file.read())), language))
+
+    def process(self, row: tuple[int, Utterance]) -> Iterator[Any]:
+        trained = any(self._is_in(keys, row[1], language) for keys, language in self._trained)
+        yield beam.pvalue.TaggedOutput("trained", row[0]) if trained else row
+
+    @staticmethod
+    def _is_in(sorted_keys: np.ndarray, utterance: Utterance, language: str) -> bool:
+        said = words(utterance.transcript, language)
+        keys = [row_key(utterance.id, said), row_key(None, said)]
+        return bool((sorted_keys.take(np.searchsorted(sorted_keys, keys), mode="clip") == keys).any())
+
+
+def _view_example(view: View) -> bytes:
+    hypotheses, confidences = view.request.padded()
+    utterance = view.utterance
+    columns = {
+        signatures.HYPOTHESES_INPUT: hypotheses,
+        signatures.CONFIDENCES_INPUT: confidences,
+        SOURCE: ["asr" if utterance.asr else "transcript"],
+        RELEASE: [view.name],
+        DOMAIN: [utterance.domain] if utterance.domain else [],
+        CONFIDENCE_BAND: [confidence_band(utterance.asr[0].confidence)] if utterance.asr else [],
+        VIEW_FEATURE: [json.dumps(view.to_json())],
+    }
+    return example_of(columns).SerializeToString()
+
+
+def confidence_band(confidence: float | None) -> str:
+    if confidence is None:
+        return "unknown"
+    band = min(int(confidence * _BANDS), _BANDS - 1)
+    return f"{band / _BANDS:.1f} to {(band + 1) / _BANDS:.1f}"

@@ -1,0 +1,48 @@
+"""Evaluator: TFMA on the candidate and on the model that is being served, over the test split.
+
+TFX's own Evaluator keeps only totals. The gate's paired tests need each utterance's answers as well.
+"""
+
+from pathlib import Path
+
+import apache_beam as beam
+import tensorflow as tf
+from tfx import v1 as tfx
+from tfx.types import artifact_utils
+from tfx.utils import path_utils
+
+from ..schema.model_card import ModelCard
+from ..schema.run_folder import RunFolder
+from ..schema.splits import TEST
+from ..speech.outcomes import CANDIDATE, SERVED
+from .evaluation import evaluate
+from .examples import from_example
+
+_dsl, _artifacts = tfx.dsl.components, tfx.types.standard_artifacts
+SERVED_ID_PROPERTY = "served_model_id"
+
+
+@_dsl.component(use_beam=True)
+def Evaluator(
+    examples: _dsl.InputArtifact[_artifacts.Examples],
+    model: _dsl.InputArtifact[_artifacts.Model],
+    evaluation: _dsl.OutputArtifact[_artifacts.ModelEvaluation],
+    run_folder: _dsl.Parameter[str],
+    cache_key: _dsl.Parameter[str],
+    beam_pipeline: _dsl.BeamComponentParameter[beam.Pipeline] = None,
+) -> None:
+    """The baseline is whatever the run folder serves, so a rollback moves it too. `cache_key` names that model."""
+    folders = {CANDIDATE: Path(path_utils.serving_model_path(model.uri))}
+    if served := RunFolder(run_folder).served():
+        folders[SERVED] = served
+    cards = {name: ModelCard.read(folder) for name, folder in folders.items()}
+    evaluation.set_string_custom_property(SERVED_ID_PROPERTY, cards[SERVED].model_id if served else "")
+
+    files = f"{artifact_utils.get_split_uri([examples], TEST)}/*"
+    with beam_pipeline as pipeline:
+        rows = (
+            pipeline
+            | beam.io.ReadFromTFRecord(files, beam.coders.ProtoCoder(tf.train.Example))
+            | beam.Map(from_example)
+        )
+        evaluate(rows, {name: (str(folders[name]), card.language) for name, card in cards.items()}, evaluation.uri)

@@ -1,0 +1,88 @@
+"""An utterance as a tf.Example, and back."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import tensorflow as tf
+
+from ..schema import features as f
+from ..schema.splits import row_key
+from ..schema.utterance import Hypothesis, Slot, Utterance
+from ..schema.words import locate_words, words
+from ..speech.alignment import carry_slots, slot_owners
+
+
+def to_example(line: int, utterance: Utterance, language: str, aligned_hypotheses: int) -> tf.train.Example:
+    """Slots are carried over to the best `aligned_hypotheses` of each release."""
+    located = locate_words(utterance.transcript, language)
+    said, owners = [word.text for word in located], slot_owners(located, utterance.slots)
+    ranked = [(rank, heard) for heard_list in utterance.by_release().values() for rank, heard in enumerate(heard_list)]
+    carried = [
+        carry_slots(said, owners, words(heard.text, language)) if rank < aligned_hypotheses else ([], [])
+        for rank, heard in ranked
+    ]
+    return example_of(
+        {
+            f.ID: [utterance.id] if utterance.id else [],
+            f.LINE: [line],
+            f.ROW_KEY: [row_key(utterance.id, said)],
+            f.TRANSCRIPT: [utterance.transcript],
+            f.DOMAIN: [utterance.domain] if utterance.domain else [],
+            f.INTENT: [utterance.intent],
+            f.OWNERS: [_joined(owners)],
+            f.SLOT_NAME: [slot.name for slot in utterance.slots],
+            f.SLOT_START: [slot.start for slot in utterance.slots],
+            f.SLOT_END: [slot.end for slot in utterance.slots],
+            f.ASR_RELEASE: [heard.release for _, heard in ranked],
+            f.ASR_RANK: [rank for rank, _ in ranked],
+            f.ASR_TEXT: [heard.text for _, heard in ranked],
+            f.ASR_CONFIDENCE: [
+                f.UNKNOWN_CONFIDENCE if heard.confidence is None else float(heard.confidence) for _, heard in ranked
+            ],
+            f.ASR_OWNERS: [_joined(owners) for owners, _ in carried],
+            f.ASR_SOURCES: [_joined(sources) for _, sources in carried],
+        }
+    )
+
+
+def from_example(example: tf.train.Example) -> tuple[int, Utterance]:
+    feature = example.features.feature
+
+    def texts(name: str) -> list[str]:
+        return [value.decode() for value in feature[name].bytes_list.value]
+
+    transcript = texts(f.TRANSCRIPT)[0]
+    starts, ends = feature[f.SLOT_START].int64_list.value, feature[f.SLOT_END].int64_list.value
+    # Seven figures undo the trip through float32.
+    confidences = [None if value < 0 else float(f"{value:.7g}") for value in feature[f.ASR_CONFIDENCE].float_list.value]
+    return feature[f.LINE].int64_list.value[0], Utterance(
+        transcript=transcript,
+        intent=texts(f.INTENT)[0],
+        id=next(iter(texts(f.ID)), None),
+        domain=next(iter(texts(f.DOMAIN)), None),
+        slots=tuple(
+            Slot(name, transcript[start:end], start, end)
+            for name, start, end in zip(texts(f.SLOT_NAME), starts, ends, strict=True)
+        ),
+        asr=tuple(map(Hypothesis, texts(f.ASR_RELEASE), texts(f.ASR_TEXT), confidences)),
+    )
+
+
+def example_of(columns: Mapping[str, Sequence[Any]]) -> tf.train.Example:
+    """A feature's type is that of its first value; one with no values is left out."""
+    example = tf.train.Example()
+    for name, values in columns.items():
+        if not values:
+            continue
+        feature = example.features.feature[name]
+        if isinstance(values[0], int):
+            feature.int64_list.value.extend(values)
+        elif isinstance(values[0], float):
+            feature.float_list.value.extend(values)
+        else:
+            feature.bytes_list.value.extend(value.encode() if isinstance(value, str) else value for value in values)
+    return example
+
+
+def _joined(numbers: Iterable[int]) -> str:
+    return " ".join(map(str, numbers))

@@ -1,0 +1,51 @@
+"""Gate: blesses the candidate or refuses it, and writes down why."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+from tensorflow_metadata.proto.v0 import anomalies_pb2
+from tfx import v1 as tfx
+from tfx.components.evaluator import constants
+from tfx.components.example_validator.executor import DEFAULT_FILE_NAME
+
+from ..schema.run_folder import write_json
+from ..schema.settings import GateLimits
+from ..speech.outcomes import read_outcomes
+from .evaluation import read_left_out, read_slices
+from .evaluator import SERVED_ID_PROPERTY
+from .verdict import Verdict, judge
+
+_dsl, _artifacts = tfx.dsl.components, tfx.types.standard_artifacts
+FINDINGS_FILE = "findings.json"
+
+
+@_dsl.component
+def Gate(
+    evaluation: _dsl.InputArtifact[_artifacts.ModelEvaluation],
+    anomalies: _dsl.InputArtifact[_artifacts.ExampleAnomalies],
+    blessing: _dsl.OutputArtifact[_artifacts.ModelBlessing],
+    limits: _dsl.Parameter[str],
+) -> None:
+    folder = Path(evaluation.uri)
+    if faults := schema_faults(Path(anomalies.uri)):
+        verdict = Verdict(False, f"the examples break the schema: {'; '.join(faults)}")
+    else:
+        verdict = judge(read_outcomes(folder), GateLimits.model_validate_json(limits))
+    findings = {
+        "verdict": asdict(verdict),
+        SERVED_ID_PROPERTY: evaluation.get_string_custom_property(SERVED_ID_PROPERTY),
+        "left_out": read_left_out(folder),
+        "slices": read_slices(folder),
+        "evaluation": evaluation.uri,
+    }
+    write_json(Path(blessing.uri) / FINDINGS_FILE, findings)
+    blessed = constants.BLESSED_VALUE if verdict.passed else constants.NOT_BLESSED_VALUE
+    blessing.set_int_custom_property(constants.ARTIFACT_PROPERTY_BLESSED_KEY, blessed)
+
+
+def schema_faults(anomalies_dir: Path) -> list[str]:
+    return [
+        f"{feature} in {file.parent.name}: {anomaly.description}"
+        for file in sorted(anomalies_dir.glob(f"*/{DEFAULT_FILE_NAME}"))
+        for feature, anomaly in anomalies_pb2.Anomalies.FromString(file.read_bytes()).anomaly_info.items()
+    ]

@@ -1,0 +1,61 @@
+"""The Pusher's executor. TFX's own copies into the version folder in place; this one checks a copy, then renames it."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from tfx.components.pusher.executor import Executor
+
+from ..schema.model_card import ModelCard
+from ..schema.run_folder import RunFolder, write_json
+from .evaluator import SERVED_ID_PROPERTY
+from .gate import FINDINGS_FILE
+
+
+class CheckedPusher(Executor):
+    """Also leaves the run's result in the run folder, pushed or not."""
+
+    def Do(self, input_dict: dict[str, Any], output_dict: dict[str, Any], exec_properties: dict[str, Any]) -> None:
+        settings = json.loads(exec_properties["custom_config"])
+        run, (pushed,) = RunFolder(settings["run_folder"]), output_dict["pushed_model"]
+        findings = json.loads((Path(input_dict["model_blessing"][0].uri) / FINDINGS_FILE).read_bytes())
+        model_dir = Path(self.GetModelPath(input_dict))
+        card, served_id = ModelCard.read(model_dir), run.served_model_id()
+
+        if not self.CheckBlessing(input_dict):
+            self._MarkNotPushed(pushed)
+        else:
+            # A rerun can arrive here with the very model that is being served.
+            if card.model_id != served_id:
+                if served_id != findings[SERVED_ID_PROPERTY]:
+                    raise RuntimeError("the served model changed after the gate compared with it; train again")
+                _push(model_dir, run)
+            self._MarkPushed(pushed, str(run.served()), str(run.versions()[-1]))
+
+        result = {
+            **findings,
+            "evaluation": os.path.relpath(findings["evaluation"], run.path),
+            "model": asdict(card),
+            "served_version": max(run.versions(), default=None),
+            "inputs_fingerprint": settings["inputs_fingerprint"],
+        }
+        write_json(run.result, result)
+
+
+def _push(model_dir: Path, run: RunFolder) -> None:
+    staged = run.stages / "pushing"
+    shutil.rmtree(staged, ignore_errors=True)
+    try:
+        shutil.copytree(model_dir, staged)
+        # Python's loader forgives faults that TF Serving's does not, so the check runs without it.
+        check = [sys.executable, "-P", "-m", "misheard.serving.load_check", str(staged)]
+        if (done := subprocess.run(check, capture_output=True, text=True, errors="replace")).returncode:
+            raise RuntimeError(f"the model does not answer through TensorFlow's C API: {done.stderr[-2000:]}")
+        run.publish(staged)
+    finally:
+        shutil.rmtree(staged, ignore_errors=True)

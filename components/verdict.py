@@ -1,0 +1,124 @@
+"""The gate's rules: from outcomes on the test split to a verdict."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ..schema.rows import TRANSCRIPT
+from ..schema.settings import GateLimits
+from ..speech.measures import FIGURE_NAMES, INTENT_ERROR, SEMER
+from ..speech.outcomes import CANDIDATE, SERVED, Outcome
+from ..speech.significance import chance_of_excess, chance_of_guessing, holm
+
+# Under this many rows, the 95% interval of an error rate near 15% is wider than 5 points either way.
+ENOUGH_ROWS = 200
+# On a view of a handful of rows, one or two more errors would pass any margin.
+LEAST_EXTRA_ERRORS = 3
+# Under this many rows, even a good model often cannot show that it is not guessing.
+ROWS_TO_RULE_OUT_GUESSING = 20
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The candidate against the served model, on one figure of one view."""
+
+    view: str
+    figure: str
+    extra_errors: int
+    points: float  # positive is worse
+    p_worse: float  # corrected for the number of comparisons
+
+
+@dataclass(frozen=True)
+class Verdict:
+    passed: bool
+    reason: str
+    comparisons: list[Comparison] = field(default_factory=list)
+    too_small: list[str] = field(default_factory=list)  # views
+    # Significantly better on ASR output and no worse on transcripts; None with nothing to compare.
+    meets_papers_test: bool | None = None
+
+
+def judge(outcomes: Iterable[Outcome], limits: GateLimits) -> Verdict:
+    evidence = _Evidence(outcomes)
+    if not evidence.labels:
+        return Verdict(False, "no test row is left to judge by: a model was trained on every one")
+    comparisons = evidence.comparisons()
+    refusals = [_regression(comparison, limits) for comparison in comparisons]
+    unlearnt = _unlearnt(evidence.labels, evidence.answers, limits)
+    reasons = [reason for reason in (unlearnt, *refusals) if reason]
+
+    meets_papers_test = None
+    if evidence.asr_gains:
+        no_worse = not any(why for why, of in zip(refusals, comparisons, strict=True) if of.view == TRANSCRIPT)
+        meets_papers_test = no_worse and chance_of_excess(evidence.asr_gains.values()) < limits.significance
+    if comparisons:
+        praise = "it is no worse than the served model, on transcripts or on any release"
+    else:
+        praise = "it is the first model, and it beats always answering the commonest intent"
+    too_small = sorted(view for view, rows in evidence.rows.items() if rows < ENOUGH_ROWS)
+    return Verdict(not reasons, "; ".join(reasons) or praise, comparisons, too_small, meets_papers_test)
+
+
+class _Evidence:
+    def __init__(self, outcomes: Iterable[Outcome]) -> None:
+        self.labels: list[str] = []
+        self.answers: list[str] = []
+        self.rows: Counter[str] = Counter()
+        self.slots: Counter[str] = Counter()
+        self.differences: dict[tuple[str, str], list[int]] = defaultdict(list)
+        # Summed over a row's releases, which are not independent of each other.
+        self.asr_gains: Counter[int] = Counter()
+        for outcome in outcomes:
+            self._add(outcome)
+
+    def _add(self, outcome: Outcome) -> None:
+        view, utterance = outcome.view.name, outcome.view.utterance
+        self.rows[view] += 1
+        self.slots[view] += len(utterance.slots)
+        if view == TRANSCRIPT:
+            self.labels.append(utterance.intent)
+            self.answers.append(outcome.answers[CANDIDATE].intent)
+        if SERVED in outcome.scores:
+            candidate, served = outcome.scores[CANDIDATE], outcome.scores[SERVED]
+            self.differences[view, INTENT_ERROR].append(candidate.wrong_intent - served.wrong_intent)
+            self.differences[view, SEMER].append(candidate.semantic_errors - served.semantic_errors)
+            if view != TRANSCRIPT:
+                self.asr_gains[outcome.view.line] += served.semantic_errors - candidate.semantic_errors
+
+    def comparisons(self) -> list[Comparison]:
+        # Without slots SemER is intent error again, and counting it would only weaken the test.
+        distinct = {
+            (view, figure): differences
+            for (view, figure), differences in sorted(self.differences.items())
+            if figure == INTENT_ERROR or self.slots[view] or differences != self.differences[view, INTENT_ERROR]
+        }
+        p_values = holm([chance_of_excess(differences) for differences in distinct.values()])
+        comparisons = []
+        for ((view, figure), differences), p_value in zip(distinct.items(), p_values, strict=True):
+            out_of = self.rows[view] + (self.slots[view] if figure == SEMER else 0)
+            comparisons.append(Comparison(view, figure, sum(differences), 100 * sum(differences) / out_of, p_value))
+        return comparisons
+
+
+def _regression(comparison: Comparison, limits: GateLimits) -> str | None:
+    if comparison.p_worse < limits.significance:
+        ground = "p < 0.001" if comparison.p_worse < 0.001 else f"p = {comparison.p_worse:.3f}"
+    elif comparison.points > limits.margin and comparison.extra_errors >= LEAST_EXTRA_ERRORS:
+        ground = f"the margin is {limits.margin:g}"
+    else:
+        return None
+    where = "transcripts" if comparison.view == TRANSCRIPT else comparison.view
+    figure = FIGURE_NAMES[comparison.figure]
+    return f"{figure} on {where} is {comparison.points:.1f} points worse than the served model's ({ground})"
+
+
+def _unlearnt(labels: list[str], answers: list[str], limits: GateLimits) -> str | None:
+    right = sum(label == answer for label, answer in zip(labels, answers, strict=True))
+    commonest, count = min(Counter(labels).items(), key=lambda item: (-item[1], item[0]))
+    got = f"it gets {right:,} of {len(labels):,} test transcripts right"
+    if right <= count:
+        return f'{got}, and always answering the commonest intent, "{commonest}", gets {count:,}'
+    if len(labels) >= ROWS_TO_RULE_OUT_GUESSING and chance_of_guessing(labels, answers) >= limits.significance:
+        return f"{got}, which guessing could do"
+    return None

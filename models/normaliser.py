@@ -1,0 +1,74 @@
+"""Raw text to normalised words, inside the graph. Runs the same table as `schema.words`."""
+
+from typing import NamedTuple
+
+import tensorflow as tf
+import tensorflow_text as tf_text
+
+from ..schema import limits
+from ..schema.text_rules import TOKEN, rules_for
+
+_UNLISTED = " "  # no word is a space
+
+
+class Words(NamedTuple):
+    """Flat lists over a batch of texts: each word, its text's index, and its raw token's bytes in that text."""
+
+    text: tf.Tensor
+    row: tf.Tensor
+    start: tf.Tensor
+    end: tf.Tensor
+
+
+def readable(texts: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    """The texts as valid UTF-8 within the length limit, and which of them were cut."""
+    valid = tf.strings.unicode_transcode(texts, "UTF-8", "UTF-8", errors="replace")
+    kept = tf.strings.substr(valid, 0, limits.TEXT_CHARACTERS, unit="UTF8_CHAR")
+    return kept, kept != valid
+
+
+class Normaliser(tf.Module):
+    def __init__(self, language: str) -> None:
+        super().__init__()
+        self._language = language
+        spoken = {_UNLISTED: _UNLISTED, **rules_for(language).spoken}  # a table cannot be empty
+        self._spoken = tf.lookup.StaticHashTable(
+            tf.lookup.KeyValueTensorInitializer(list(spoken), list(spoken.values())), _UNLISTED
+        )
+
+    def locate(self, texts: tf.Tensor) -> Words:
+        """`texts` is a vector of valid UTF-8."""
+        rules = rules_for(self._language)
+        for pattern, replacement in rules.guides:
+            texts = tf.strings.regex_replace(texts, pattern, replacement)
+        # The split keeps the tokens and also what lies between them.
+        parts, starts, ends = tf_text.regex_split_with_offsets(texts, TOKEN, TOKEN)
+        origin = tf.where(tf.strings.regex_full_match(parts.values, TOKEN))[:, 0]
+        words = tf_text.case_fold_utf8(tf.gather(parts.values, origin))
+        for rewrites in rules.passes:
+            for pattern, replacement in rewrites:
+                words = tf.strings.regex_replace(words, pattern, replacement)
+            words, origin = _split(words, origin)
+            words = self._say(words)
+        words, origin = _split(words, origin)
+        columns = (parts.value_rowids(), starts.values, ends.values)
+        return Words(words, *(tf.gather(tf.cast(column, tf.int32), origin) for column in columns))
+
+    def joined(self, texts: tf.Tensor) -> tf.Tensor:
+        """Each text's words, joined by spaces."""
+        words = self.locate(texts)
+        return tf.strings.unsorted_segment_join(words.text, words.row, tf.size(texts), separator=" ")
+
+    def _say(self, words: tf.Tensor) -> tf.Tensor:
+        spoken = self._spoken.lookup(words)
+        return tf.where(spoken == _UNLISTED, words, spoken)
+
+
+def split_joined(texts: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    """Undoes `Normaliser.joined`: the words, and the index of each one's text."""
+    return _split(texts, tf.range(tf.size(texts)))
+
+
+def _split(texts: tf.Tensor, origin: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    indices, words, _ = tf.raw_ops.StringSplit(input=texts, delimiter=" ", skip_empty=True)
+    return words, tf.gather(origin, indices[:, 0])

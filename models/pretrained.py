@@ -1,0 +1,59 @@
+"""Loads a checkpoint with keras-nlp, and moves its weights into our encoder."""
+
+from pathlib import Path
+from typing import Any
+
+import keras_nlp
+import numpy as np
+
+from .encoder_files import read_vocabulary, strips_accents
+from .transformer import TransformerBlock, TransformerEncoder
+from .wordpieces import MAX_PIECES, WordPieces
+
+
+def load_backbone(folder: Path) -> Any:
+    return keras_nlp.models.Backbone.from_preset(str(folder), dtype="float32")
+
+
+def tokeniser_for(folder: Path, backbone: Any) -> WordPieces:
+    return WordPieces(read_vocabulary(folder), strips_accents(folder), min(MAX_PIECES, backbone.max_sequence_length))
+
+
+def encoder_from(backbone: Any, dropout: float, dtype: str) -> TransformerEncoder:
+    if isinstance(backbone, keras_nlp.models.BertBackbone):
+        # Every piece is in the first segment, so its vector is folded into the positions'.
+        positions = backbone.position_embedding.get_weights()[0] + backbone.segment_embedding.get_weights()[0][0]
+    else:
+        positions = backbone.embeddings.position_embedding.get_weights()[0]
+    positions = positions[:MAX_PIECES]
+    encoder = TransformerEncoder(
+        vocabulary_size=backbone.vocabulary_size,
+        max_length=len(positions),
+        width=backbone.hidden_dim,
+        depth=backbone.num_layers,
+        heads=backbone.num_heads,
+        inner_width=backbone.intermediate_dim,
+        dropout=dropout,
+        dtype=dtype,
+    )
+    encoder.build()
+    encoder.pieces.set_weights(backbone.token_embedding.get_weights())
+    encoder.positions.set_weights([positions])
+    encoder.norm.set_weights(backbone.embeddings_layer_norm.get_weights())
+    for block, layer in zip(encoder.blocks, backbone.transformer_layers, strict=True):
+        _copy_block(block, layer)
+    return encoder
+
+
+def _copy_block(block: TransformerBlock, layer: Any) -> None:
+    """keras-nlp's own checkpoint converters reach the sublayers by these same private names."""
+    attention = layer._self_attention_layer
+    parts = [dense.get_weights() for dense in (attention.query_dense, attention.key_dense, attention.value_dense)]
+    kernel = np.concatenate([kernel.reshape(block.width, -1) for kernel, _ in parts], axis=1)
+    block.query_key_value.set_weights([kernel, np.concatenate([bias.ravel() for _, bias in parts])])
+    kernel, bias = attention.output_dense.get_weights()
+    block.attention_output.set_weights([kernel.reshape(-1, block.width), bias])
+    block.attention_norm.set_weights(layer._self_attention_layer_norm.get_weights())
+    block.inner.set_weights(layer._feedforward_intermediate_dense.get_weights())
+    block.outer.set_weights(layer._feedforward_output_dense.get_weights())
+    block.output_norm.set_weights(layer._feedforward_layer_norm.get_weights())

@@ -1,0 +1,103 @@
+"""A BERT encoder that spends nothing on padding, to hold a keras-nlp backbone's weights.
+
+Everything but attention runs on the batch's real pieces as one flat matrix, and query, key and value share a matmul.
+"""
+
+from typing import Any
+
+import keras
+from keras import ops
+
+from .nbest import EVIDENCE_KINDS
+
+Tensor = Any
+# The matmul library compiles a kernel for each shape it meets, so training keeps to a few.
+_ROWS_MULTIPLE = 32
+
+
+@keras.saving.register_keras_serializable(package="misheard")
+class TransformerBlock(keras.layers.Layer):
+    def __init__(self, width: int, heads: int, inner_width: int, dropout: float, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.width, self.heads, self.inner_width = width, heads, inner_width
+        policy = self.dtype_policy
+        self.query_key_value = keras.layers.Dense(3 * width, dtype=policy)
+        self.attention_output = keras.layers.Dense(width, dtype=policy)
+        self.attention_norm = keras.layers.LayerNormalization(epsilon=1e-12, dtype=policy)
+        self.inner = keras.layers.Dense(inner_width, activation="gelu", dtype=policy)
+        self.outer = keras.layers.Dense(width, dtype=policy)
+        self.output_norm = keras.layers.LayerNormalization(epsilon=1e-12, dtype=policy)
+        self.dropout = keras.layers.Dropout(dropout, dtype=policy)
+
+    def build(self, states_shape: Any = None) -> None:
+        for layer in (self.query_key_value, self.attention_output, self.attention_norm, self.inner, self.output_norm):
+            layer.build((None, self.width))
+        self.outer.build((None, self.inner_width))
+
+    def call(self, states: Tensor, padded: Tensor, flat: Tensor, bias: Tensor, training: bool = False) -> Tensor:
+        """`padded` [texts, length] indexes the rows of `states`; `flat` indexes `padded`, flattened."""
+        texts, length = ops.shape(padded)
+        head_width = self.width // self.heads
+        projected = ops.take(self.query_key_value(states), padded, axis=0)
+        projected = ops.reshape(projected, (texts, length, 3, self.heads, head_width))
+        query, key, value = ops.unstack(ops.transpose(projected, (2, 0, 3, 1, 4)), num=3)
+        weights = ops.softmax(ops.einsum("nhqd,nhkd->nhqk", query, key) * head_width**-0.5 + bias)
+        attended = ops.reshape(ops.transpose(ops.matmul(weights, value), (0, 2, 1, 3)), (-1, self.width))
+        attended = self.attention_output(ops.take(attended, flat, axis=0))
+        states = self.attention_norm(states + self.dropout(attended, training=training))
+        return self.output_norm(states + self.dropout(self.outer(self.inner(states)), training=training))
+
+
+@keras.saving.register_keras_serializable(package="misheard")
+class TransformerEncoder(keras.layers.Layer):
+    """Gives a vector for each text and one for each word. The word table stays as it was pretrained."""
+
+    def __init__(
+        self,
+        vocabulary_size: int,
+        max_length: int,
+        width: int,
+        depth: int,
+        heads: int,
+        inner_width: int,
+        dropout: float,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        self.width = width
+        # Tables stay in float32: under mixed precision a layer would convert the whole of one at every step.
+        self.pieces = keras.layers.Embedding(vocabulary_size, width, "zeros", trainable=False, dtype="float32")
+        self.positions = keras.layers.Embedding(max_length, width, "zeros", dtype="float32")
+        self.evidence = keras.layers.Embedding(EVIDENCE_KINDS, width, "zeros", dtype="float32")
+        self.norm = keras.layers.LayerNormalization(epsilon=1e-12, dtype=self.dtype_policy)
+        self.dropout = keras.layers.Dropout(dropout, dtype=self.dtype_policy)
+        self.blocks = [
+            TransformerBlock(width, heads, inner_width, dropout, dtype=self.dtype_policy) for _ in range(depth)
+        ]
+
+    def build(self, inputs_shape: Any = None) -> None:
+        for layer in (self.pieces, self.positions, self.evidence, *self.blocks):
+            layer.build()
+        self.norm.build((None, self.width))
+
+    def call(self, inputs: dict[str, Tensor], training: bool = False) -> tuple[Tensor, Tensor]:
+        mask = inputs["piece_mask"]
+        real = ops.reshape(ops.cast(mask, "int32"), (-1,))
+        flat = ops.nonzero(real)[0]
+        if training:
+            flat = ops.concatenate([flat, ops.zeros((-ops.size(flat) % _ROWS_MULTIPLE,), flat.dtype)])
+        # Padding points at the last real piece before it, and is masked wherever it is read.
+        padded = ops.reshape(ops.cumsum(real) - 1, ops.shape(mask))
+        bias = ops.cast(ops.where(mask, 0.0, -1e4), self.compute_dtype)[:, None, None, :]
+
+        pieces, evidence = (ops.take(ops.reshape(inputs[name], (-1,)), flat) for name in ("piece_ids", "evidence"))
+        states = self.pieces(pieces) + self.positions(flat % ops.shape(mask)[1]) + self.evidence(evidence)
+        states = self.dropout(self.norm(states), training=training)
+        for block in self.blocks:
+            states = block(states, padded, flat, bias, training=training)
+
+        states = ops.cast(states, "float32")
+        weights = ops.cast(mask, "float32")[:, :, None]
+        total = ops.sum(ops.take(states, padded, axis=0) * weights, axis=1)
+        word_states = ops.take(states, ops.take_along_axis(padded, inputs["word_starts"], axis=1), axis=0)
+        return total / ops.maximum(ops.sum(weights, axis=1), 1.0), word_states

@@ -1,0 +1,48 @@
+import argparse
+from pathlib import Path
+
+from .. import exit_status
+
+DEMO_CORPUS = Path(__file__).parents[2] / "examples" / "demo.jsonl"
+_SENTENCES_SHOWN = 5
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", metavar="RUN", default="runs/demo", help="the run folder (default: %(default)s)")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from ...schema.run_folder import RunFolder
+    from ...serving.local_model import LocalModel
+    from ..config import Config
+    from ..local_run import train
+
+    folder = RunFolder(arguments.out)
+    if (status := train(DEMO_CORPUS, folder, Config.load(preset="quick"))) != exit_status.OK:
+        return status
+    views = _misheard_views()
+    print("\nMisheard sentences from the test split:")
+    for view, answer in zip(views, LocalModel(folder.require_served()).answer([v.request for v in views]), strict=True):
+        utterance = view.utterance
+        slots = "".join(f', {slot.name} "{slot.value}"' for slot in answer.slots)
+        verdict = "right" if answer.intent == utterance.intent else f"wrong: it is {utterance.intent}"
+        print(f"\n  said    {utterance.transcript}\n  heard   {utterance.asr[0].text}  ({view.name})")
+        print(f"  answer  {answer.intent} ({verdict}; confidence {answer.confidence:.2f}){slots}")
+    return exit_status.OK
+
+
+def _misheard_views() -> list:
+    """The first with two wrong words in each domain. They are chosen before any answer is known."""
+    from ...schema.jsonl import read_file
+    from ...schema.splits import TEST, split_key, split_of
+    from ...schema.words import words
+    from ...speech.alignment import word_errors
+    from ...speech.outcomes import View, views_of
+
+    chosen: dict[str | None, View] = {}
+    for line, utterance in read_file(DEMO_CORPUS):
+        if split_of(split_key(utterance, "en")) == TEST:
+            for view in views_of(line, utterance)[1:]:
+                if word_errors(words(utterance.transcript), words(view.utterance.asr[0].text)) == 2:
+                    chosen.setdefault(utterance.domain, view)
+    return list(chosen.values())[:_SENTENCES_SHOWN]

@@ -1,0 +1,63 @@
+"""A training's inputs, checked. Nothing here imports TensorFlow, so bad input is refused in seconds."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..models.encoder_files import ENCODER_FILES, encoder_folder
+from ..schema.corpus import Corpus, open_corpus
+from ..schema.errors import InputError
+from ..schema.run_folder import RunFolder
+from .config import Config, suggestion
+
+_PACKAGE = Path(__file__).parents[1]
+_STAGE_SOURCES = ("schema/**/*.py", "schema/tfdv/*", "speech/*.py", "models/**/*.py", "components/*.py")
+
+
+@dataclass(frozen=True)
+class Job:
+    corpus: Corpus
+    run: RunFolder
+    config: Config
+    # TFX's cache knows a stage by its parameters, so what can change behind those is given to it as a fingerprint.
+    code_fingerprint: str
+    encoder_fingerprint: str
+
+    @classmethod
+    def prepare(
+        cls, corpus_path: Path, run: RunFolder, config: Config, columns: Mapping[str, str] | None = None
+    ) -> "Job":
+        run.create()
+        corpus = open_corpus(
+            corpus_path, config.language, run.pinned_to_train(), columns=columns, converted_dir=run.converted
+        )
+        corpus.files = {split: str(Path(file).resolve()) for split, file in corpus.files.items()}
+        for release in config.augmentation.releases or ():
+            if release not in corpus.releases:
+                hint = suggestion(release, sorted(corpus.releases))
+                raise InputError(f'augmentation.releases names "{release}", which {corpus_path} does not have. {hint}')
+        folder = encoder_folder(config.model.encoder)
+        encoder = _fingerprint(folder / name for name in ENCODER_FILES if (folder / name).exists())
+        run.pin_to_train(corpus.pinned_to_train)
+        code = _fingerprint(file for pattern in _STAGE_SOURCES for file in _PACKAGE.glob(pattern))
+        return cls(corpus, run, config, code, encoder)
+
+    @property
+    def fingerprint(self) -> str:
+        inputs = [
+            self.corpus.fingerprint,
+            self.config.model_settings(),
+            self.code_fingerprint,
+            self.encoder_fingerprint,
+        ]
+        return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
+
+
+def _fingerprint(files: Iterable[Path]) -> str:
+    digest = hashlib.sha256()
+    for file in sorted(files):
+        with file.open("rb") as content:
+            digest.update(hashlib.file_digest(content, "sha256").digest())
+    return digest.hexdigest()

@@ -1,0 +1,78 @@
+"""The end of a training, as a person reads it: the table, the verdict and what to type next."""
+
+import os
+import shlex
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from ..schema.rows import TRANSCRIPT
+from ..speech.measures import COUNT, FIGURE_NAMES, SEMER, SLOT_F1
+from ..speech.outcomes import CANDIDATE, SERVED
+
+
+def program() -> str:
+    """How the user started us: `./run` says so."""
+    return os.environ.get("MISHEARD_PROGRAM", "misheard")
+
+
+def view_rows(slices: list[dict[str, Any]]) -> dict[str, dict[str, Any]]:
+    """The slices by view alone, transcripts first."""
+    rows = {row["slice"]["release"]: row for row in slices if set(row["slice"]) == {"release"}}
+    return dict(sorted(rows.items(), key=lambda item: item[0] != TRANSCRIPT))
+
+
+def metrics_table(slices: list[dict[str, Any]]) -> Table:
+    rows = view_rows(slices)
+    present = {figure for row in rows.values() for figure in row[CANDIDATE]}
+    figures = [name for name in FIGURE_NAMES if name in present and (name != SEMER or SLOT_F1 in present)]
+    table = Table("test, in %", box=box.SIMPLE_HEAD)
+    for heading in ["rows", *(FIGURE_NAMES[figure] for figure in figures)]:
+        table.add_column(heading, justify="right")
+    for view, row in rows.items():
+        table.add_row(view, f"{row[CANDIDATE][COUNT]:,.0f}", *(_cell(row, figure) for figure in figures))
+    if any(SERVED in row for row in rows.values()):
+        table.caption = "In brackets: the model it was compared with."
+    return table
+
+
+def print_result(console: Console, result: dict[str, Any], run_name: str) -> None:
+    verdict = result["verdict"]
+    if result["slices"]:
+        console.print(metrics_table(result["slices"]), soft_wrap=False)
+    for sentence in _remarks(result):
+        console.print(sentence)
+    version, run = result["served_version"], shlex.quote(run_name)
+    if verdict["passed"]:
+        console.print(f"Pushed as version {version}: {verdict['reason']}.", style="bold green")
+        console.print(f'Next: {program()} predict {run} "a sentence to try"')
+    else:
+        console.print(f"Refused: {verdict['reason']}.", style="bold red")
+        console.print(f"Version {version} is still served." if version else "Nothing is served.")
+        console.print(f"Next: look for what is wrong with the data, with {program()} check CORPUS, and train again.")
+
+
+def _cell(row: dict[str, Any], figure: str) -> str:
+    candidate, served = (row.get(model, {}).get(figure) for model in (CANDIDATE, SERVED))
+    return ("-" if candidate is None else f"{candidate:.1f}") + ("" if served is None else f" ({served:.1f})")
+
+
+def _remarks(result: dict[str, Any]) -> list[str]:
+    verdict, remarks = result["verdict"], []
+    for release, lists in result["model"]["hypothesis_lists"].items():
+        fates = {"used": "used", "under_floor": "under the confidence floor", "excluded": "excluded by the config"}
+        counts = ", ".join(f"{lists[fate]:,} {said}" for fate, said in fates.items() if fate in lists)
+        remarks.append(f"Training rows heard by {release}: {counts}.")
+    if result["left_out"]:
+        remarks.append(f"Left out of the test, because a model was trained on them: {result['left_out']:,} rows.")
+    if verdict["too_small"]:
+        remarks.append(
+            f"The test set is too small to tell models a few points apart on: {', '.join(verdict['too_small'])}."
+        )
+    outcome = {True: "met", False: "not met", None: "not run; it needs a served model and ASR output in the test split"}
+    remarks.append(
+        f"The paper's test (significantly better on ASR, no worse on transcripts): {outcome[verdict['meets_papers_test']]}."
+    )
+    return remarks

@@ -1,0 +1,41 @@
+"""What is stored beside a SavedModel, in the folder that TF Serving leaves alone."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from .errors import InputError
+
+MODEL_FORMAT = 1
+CARD_FILE = "assets.extra/misheard.json"
+# The `row_key` of every training row, as a sorted NumPy array.
+TRAINED_ROWS_FILE = "assets.extra/trained_rows.npy"
+
+
+@dataclass(frozen=True)
+class ModelCard:
+    model_id: str  # new with each training
+    language: str
+    settings: dict[str, Any]
+    corpus_fingerprint: str
+    libraries: dict[str, str]
+    intents: list[str]
+    domains: list[str]
+    slots: list[str]
+    training_rows: int
+    # For each release, how many training rows' lists were "used", "under_floor" or "excluded".
+    hypothesis_lists: dict[str, dict[str, int]]
+    epochs_run: int
+    best_epoch: int
+    format: int = MODEL_FORMAT
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), indent=1, ensure_ascii=False)
+
+    @classmethod
+    def read(cls, model_dir: Path) -> "ModelCard":
+        fields = json.loads((model_dir / CARD_FILE).read_bytes())
+        if fields["format"] > MODEL_FORMAT:
+            raise InputError(f"{model_dir} was written by a newer misheard; upgrade to open it")
+        return cls(**fields)

@@ -1,0 +1,117 @@
+"""The layout of a run folder, and the writes to it that must be whole or not happen."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from .errors import InputError
+from .model_card import ModelCard
+
+RUN_FORMAT = 1
+
+
+class RunFolder:
+    def __init__(self, path: Path | str) -> None:
+        self.name = str(path)  # as the user typed it
+        self.path = Path(path).resolve()
+        self.serving = self.path / "serving"  # a folder a version: TF Serving's model_base_path
+        self.withdrawn = self.path / "withdrawn"  # versions that were rolled back
+        self.stages = self.path / "stages"  # TFX's artifacts and metadata; safe to delete
+        self.checkpoints = self.stages / "checkpoints"
+        self.converted = self.stages / "converted"
+        self.metadata = self.stages / "metadata.sqlite"
+        self.log = self.path / "train.log"
+        self.result = self.path / "result.json"
+        self._state = self.path / "misheard.json"
+
+    def create(self) -> None:
+        if self._state.exists():
+            self._read_state()
+            return
+        if any(character in str(self.path) for character in "*?["):
+            raise InputError(f"{self.path}: TFX reads *, ? and [ in a path as wildcards. Choose another folder.")
+        for ours in (self.serving, self.withdrawn, self.stages, self.log, self.result):
+            if ours.exists():
+                raise InputError(f"{self.name} is not a run folder, and its {ours.name} is in the way")
+        self.path.mkdir(parents=True, exist_ok=True)
+        self.pin_to_train(frozenset())
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """The system drops the lock when its process dies, so a kill leaves nothing to clear."""
+        lock = FileLock(self.path / "misheard.lock", blocking=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise InputError(f"{self.name} is busy: another misheard is running in it. Wait, or stop it.") from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def pinned_to_train(self) -> frozenset[int]:
+        """Split keys that an earlier corpus needed in train, and that therefore stay there."""
+        return frozenset(self._read_state()["pinned_to_train"]) if self._state.exists() else frozenset()
+
+    def pin_to_train(self, keys: frozenset[int] | set[int]) -> None:
+        write_json(self._state, {"format": RUN_FORMAT, "pinned_to_train": sorted(keys)})
+
+    def versions(self) -> list[int]:
+        return _numbered(self.serving)
+
+    def served(self) -> Path | None:
+        """The newest version, as TF Serving would choose."""
+        return self.serving / str(versions[-1]) if (versions := self.versions()) else None
+
+    def served_model_id(self) -> str:
+        """Empty when nothing is served."""
+        return ModelCard.read(served).model_id if (served := self.served()) else ""
+
+    def require_served(self) -> Path:
+        if not self.path.is_dir():
+            raise InputError(f"{self.name}: no such run folder")
+        if self._state.exists():
+            self._read_state()
+        if (served := self.served()) is None:
+            raise InputError(f"{self.name} has no pushed model. Train one: misheard train CORPUS --out {self.name}")
+        return served
+
+    def publish(self, staged: Path) -> int:
+        """Move a finished model folder in as the next version, in one rename."""
+        version = max([0, *self.versions(), *_numbered(self.withdrawn)]) + 1
+        self.serving.mkdir(exist_ok=True)
+        for path in [*staged.rglob("*"), staged]:
+            _flush(path)
+        staged.rename(self.serving / str(version))
+        _flush(self.serving)
+        return version
+
+    def _read_state(self) -> dict[str, Any]:
+        state = json.loads(self._state.read_bytes())
+        if state["format"] > RUN_FORMAT:
+            raise InputError(f"{self.name} was written by a newer misheard; upgrade to open it")
+        return state
+
+
+def write_json(path: Path, value: object) -> None:
+    partial = path.with_name(f".{path.name}.{os.getpid()}")
+    partial.write_text(json.dumps(value, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+    _flush(partial)
+    partial.replace(path)
+
+
+def _numbered(folder: Path) -> list[int]:
+    return sorted(int(path.name) for path in folder.glob("*") if path.name.isdecimal())
+
+
+def _flush(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,38 @@
+"""The sections of the config that stages read. `pipeline.config` puts them together."""
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from .signatures import HYPOTHESES
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True)
+
+
+class Augmentation(Section):
+    """Which hypotheses are paired with their transcript in training."""
+
+    releases: tuple[str, ...] | None = None  # None is all of them
+    confidence_floor: float = Field(0.2, ge=0, le=1)
+    hypotheses: int = Field(1, ge=1, le=HYPOTHESES)
+
+
+class Architecture(Section):
+    encoder: str = Field("sentence-transformers/all-MiniLM-L6-v2", min_length=1)
+    confidence_buckets: int = Field(5, ge=1, le=100)
+    dropout: float = Field(0.1, ge=0, lt=1)
+
+
+class Training(Section):
+    epochs: int = Field(6, ge=1)
+    min_steps: int = Field(400, ge=0)
+    patience: int = Field(3, ge=1)
+    batch_size: int = Field(32, ge=1)
+    learning_rate: float = Field(2e-4, gt=0)
+    alpha: float = Field(0.3, ge=0, lt=1)
+    seed: int = Field(0, ge=0, lt=2**31)
+
+
+class GateLimits(Section):
+    significance: float = Field(0.05, gt=0, lt=1)
+    margin: float = Field(10, gt=0, le=100)  # percentage points

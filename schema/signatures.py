@@ -1,0 +1,74 @@
+"""The served model's signatures, and requests and answers as Python records."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from .features import UNKNOWN_CONFIDENCE
+from .utterance import Slot
+
+TEXT_SIGNATURE = "serving_default"  # text [batch]
+ASR_SIGNATURE = "asr"  # hypotheses and confidences, [batch, HYPOTHESES]
+EXAMPLES_SIGNATURE = "examples"  # serialised tf.Examples [batch] with those two features
+
+TEXT_INPUT, HYPOTHESES_INPUT, CONFIDENCES_INPUT, EXAMPLES_INPUT = "text", "hypotheses", "confidences", "examples"
+
+# Fixed, because a server can only batch requests of one shape.
+HYPOTHESES = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """Hypotheses, best first, each with its confidence or None. Bare text is a list of one."""
+
+    hypotheses: tuple[tuple[str, float | None], ...]
+
+    @classmethod
+    def of_text(cls, text: str) -> "Request":
+        return cls(((text, None),))
+
+    def padded(self) -> tuple[list[bytes], list[float]]:
+        """One row of each input of the ASR signature."""
+        row = [*self.hypotheses, *[("", None)] * HYPOTHESES][:HYPOTHESES]
+        return [text.encode() for text, _ in row], [
+            UNKNOWN_CONFIDENCE if score is None else float(score) for _, score in row
+        ]
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    domain: str | None
+    intent: str
+    confidence: float
+    slots: tuple[Slot, ...]
+    truncated: bool
+
+    @classmethod
+    def from_outputs(cls, row: Mapping[str, Any]) -> "Answer":
+        """From one row of each of the model's outputs."""
+        columns = zip(row["slot_names"], row["slot_values"], row["slot_starts"], row["slot_ends"], strict=True)
+        return cls(
+            domain=row["domain"].decode() or None,
+            intent=row["intent"].decode(),
+            confidence=round(float(row["confidence"]), 4),
+            slots=tuple(
+                Slot(name.decode(), value.decode(), int(start), int(end)) for name, value, start, end in columns if name
+            ),
+            truncated=bool(row["truncated"]),
+        )
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> "Answer":
+        return cls(**{**fields, "slots": tuple(Slot(**slot) for slot in fields["slots"])})
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def asr_inputs(requests: Sequence[Request]) -> dict[str, list[list[Any]]]:
+    rows = [request.padded() for request in requests]
+    return {HYPOTHESES_INPUT: [texts for texts, _ in rows], CONFIDENCES_INPUT: [scores for _, scores in rows]}
+
+
+def answers_from(outputs: Mapping[str, Sequence[Any]]) -> list[Answer]:
+    return [Answer.from_outputs(dict(zip(outputs, row, strict=True))) for row in zip(*outputs.values(), strict=True)]

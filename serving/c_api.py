@@ -1,0 +1,169 @@
+"""Runs a SavedModel through TensorFlow's C API, as TF Serving does, without importing TensorFlow."""
+
+import ctypes
+import importlib.util
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from ctypes import c_char_p, c_int, c_int64, c_size_t, c_void_p
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from tensorboard.compat.proto import meta_graph_pb2, types_pb2
+
+_TEXT_OPS = ("_fast_wordpiece_tokenizer.so", "_normalize_ops.so", "_regex_split_ops.so")
+_NUMPY_TYPES: dict[int, Any] = {types_pb2.DT_FLOAT: np.float32, types_pb2.DT_INT32: np.int32, types_pb2.DT_BOOL: bool}
+_STRING_BYTES = 24  # sizeof(TF_TString)
+
+_P = c_void_p
+# Each function's result type, then its arguments' types, from tensorflow/c/c_api.h.
+_FUNCTIONS = {
+    "NewStatus": (_P,),
+    "DeleteStatus": (None, _P),
+    "GetCode": (c_int, _P),
+    "Message": (c_char_p, _P),
+    "LoadLibrary": (_P, c_char_p, _P),
+    "NewGraph": (_P,),
+    "DeleteGraph": (None, _P),
+    "GraphOperationByName": (_P, _P, c_char_p),
+    "NewBuffer": (_P,),
+    "DeleteBuffer": (None, _P),
+    "NewSessionOptions": (_P,),
+    "DeleteSessionOptions": (None, _P),
+    "LoadSessionFromSavedModel": (_P, _P, _P, c_char_p, _P, c_int, _P, _P, _P),
+    "SessionRun": (None, _P, _P, _P, _P, c_int, _P, _P, c_int, _P, c_int, _P, _P),
+    "DeleteSession": (None, _P, _P),
+    "AllocateTensor": (_P, c_int, _P, c_int, c_size_t),
+    "DeleteTensor": (None, _P),
+    "TensorType": (c_int, _P),
+    "TensorData": (_P, _P),
+    "TensorByteSize": (c_size_t, _P),
+    "NumDims": (c_int, _P),
+    "Dim": (c_int64, _P, c_int),
+    "StringInit": (None, _P),
+    "StringAssignView": (None, _P, c_char_p, c_size_t),
+    "StringGetDataPointer": (_P, _P),
+    "StringGetSize": (c_size_t, _P),
+}
+
+
+class TensorFlowError(RuntimeError):
+    """`code` is TensorFlow's status code, which is also gRPC's."""
+
+    def __init__(self, code: int, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class _Output(ctypes.Structure):
+    _fields_ = (("operation", c_void_p), ("index", c_int))
+
+
+class _Buffer(ctypes.Structure):
+    _fields_ = (("data", c_void_p), ("length", c_size_t))
+
+
+class Session:
+    """A loaded model. Several threads may call `run` at once."""
+
+    def __init__(self, model_dir: Path) -> None:
+        self._tf = tf = _library()
+        self._graph = tf.TF_NewGraph()
+        options, buffer, tags = tf.TF_NewSessionOptions(), tf.TF_NewBuffer(), (c_char_p * 1)(b"serve")
+        with ExitStack() as cleanup:
+            cleanup.callback(tf.TF_DeleteSessionOptions, options)
+            cleanup.callback(tf.TF_DeleteBuffer, buffer)
+            with _checked(tf) as status:
+                self._session = tf.TF_LoadSessionFromSavedModel(
+                    options, None, os.fsencode(model_dir), tags, 1, self._graph, buffer, status
+                )
+            filled = _Buffer.from_address(buffer)
+            meta_graph = meta_graph_pb2.MetaGraphDef.FromString(ctypes.string_at(filled.data, filled.length))
+        self.signatures = dict(meta_graph.signature_def)
+
+    def run(self, signature: str, inputs: Mapping[str, Any]) -> dict[str, np.ndarray]:
+        """Inputs are arrays or nested lists. Strings are bytes, going in and coming out."""
+        tf, definition = self._tf, self.signatures[signature]
+        # String tensors only point at these arrays' bytes, which must outlive the reading of the outputs.
+        arrays = [
+            np.array(inputs[name], _NUMPY_TYPES.get(info.dtype, object)) for name, info in definition.inputs.items()
+        ]
+        feeds, fetches = self._ports(definition.inputs), self._ports(definition.outputs)
+        given = (c_void_p * len(feeds))(*map(self._tensor, arrays, (info.dtype for info in definition.inputs.values())))
+        got = (c_void_p * len(fetches))()
+        try:
+            with _checked(tf) as status:
+                tf.TF_SessionRun(
+                    self._session, None, feeds, given, len(feeds), fetches, got, len(fetches), None, 0, None, status
+                )
+            return {name: self._array(tensor) for name, tensor in zip(definition.outputs, got, strict=True)}
+        finally:
+            for tensor in filter(None, [*given, *got]):
+                tf.TF_DeleteTensor(tensor)
+
+    def close(self) -> None:
+        with _checked(self._tf) as status:
+            self._tf.TF_DeleteSession(self._session, status)
+        self._tf.TF_DeleteGraph(self._graph)
+
+    def _ports(self, tensors: Mapping[str, Any]) -> ctypes.Array:
+        names = [info.name.rsplit(":", 1) for info in tensors.values()]
+        ports = [(self._tf.TF_GraphOperationByName(self._graph, name.encode()), int(index)) for name, index in names]
+        return (_Output * len(ports))(*ports)
+
+    def _tensor(self, array: np.ndarray, dtype: int) -> int:
+        tf, is_text = self._tf, dtype == types_pb2.DT_STRING
+        size = array.size * _STRING_BYTES if is_text else array.nbytes
+        tensor = tf.TF_AllocateTensor(dtype, (c_int64 * array.ndim)(*array.shape), array.ndim, size)
+        data = tf.TF_TensorData(tensor)
+        if is_text:
+            for index, text in enumerate(array.flat):
+                tf.TF_StringInit(data + index * _STRING_BYTES)
+                tf.TF_StringAssignView(data + index * _STRING_BYTES, text, len(text))
+        else:
+            ctypes.memmove(data, array.tobytes(), size)
+        return tensor
+
+    def _array(self, tensor: int) -> np.ndarray:
+        tf = self._tf
+        shape = [tf.TF_Dim(tensor, axis) for axis in range(tf.TF_NumDims(tensor))]
+        data, size, dtype = tf.TF_TensorData(tensor) or 0, tf.TF_TensorByteSize(tensor), tf.TF_TensorType(tensor)
+        if dtype != types_pb2.DT_STRING:
+            return np.frombuffer(ctypes.string_at(data, size), _NUMPY_TYPES[dtype]).reshape(shape)
+        cells = range(data, data + size, _STRING_BYTES)
+        texts = [ctypes.string_at(tf.TF_StringGetDataPointer(cell), tf.TF_StringGetSize(cell)) for cell in cells]
+        return np.array(texts, object).reshape(shape)
+
+
+@cache
+def _library() -> ctypes.CDLL:
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    ctypes.CDLL(str(_package_dir("tensorflow") / "libtensorflow_framework.so.2"), ctypes.RTLD_GLOBAL)
+    tf = ctypes.CDLL(str(_package_dir("tensorflow") / "libtensorflow_cc.so.2"), ctypes.RTLD_GLOBAL)
+    for name, (result, *arguments) in _FUNCTIONS.items():
+        function = getattr(tf, f"TF_{name}")
+        function.restype, function.argtypes = result, arguments
+    for file in _TEXT_OPS:
+        with _checked(tf) as status:
+            tf.TF_LoadLibrary(os.fsencode(_package_dir("tensorflow_text") / "python" / "ops" / file), status)
+    return tf
+
+
+def _package_dir(name: str) -> Path:
+    spec = importlib.util.find_spec(name)
+    if spec is None or spec.origin is None:
+        raise ModuleNotFoundError(name)
+    return Path(spec.origin).parent
+
+
+@contextmanager
+def _checked(tf: ctypes.CDLL) -> Iterator[int]:
+    status = tf.TF_NewStatus()
+    try:
+        yield status
+        if code := tf.TF_GetCode(status):
+            raise TensorFlowError(code, tf.TF_Message(status).decode(errors="replace"))
+    finally:
+        tf.TF_DeleteStatus(status)

@@ -17,7 +17,10 @@ def parse_line(line: bytes | str) -> Any:
     try:
         return json.loads(decode(line) if isinstance(line, bytes) else line)
     except json.JSONDecodeError as error:
-        raise InputError(f"bad JSON ({error.msg}, column {error.pos + 1}); each line holds one JSON object") from None
+        advice = (
+            "lines must end in LF or CRLF, not CR" if "\r" in error.doc.strip() else "each line holds one JSON object"
+        )
+        raise InputError(f"bad JSON ({error.msg}, column {error.pos + 1}); {advice}") from None
     except (RecursionError, ValueError):
         raise InputError("bad JSON (nested too deeply, or a number with too many digits)") from None
 

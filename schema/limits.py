@@ -9,9 +9,9 @@ LABELS_OF_A_KIND = 10_000
 
 # For what has to be parsed whole: a YAML file, or a recogniser's response.
 DOCUMENT_BYTES = 10_000_000
-YAML_VALUES = 500_000
+DOCUMENT_VALUES = 300_000
 YAML_DEPTH = 50
 
 # Corpora shrink about 10 to 1. The ratio is judged only past the first bytes.
 GZIP_RATIO = 200
-GZIP_FREE_BYTES = 5_000_000
+GZIP_FREE_BYTES = 2_000_000

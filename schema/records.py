@@ -68,9 +68,9 @@ class Consistency:
 
     def _check_spelling(self, kind: str, label: str, here: str) -> None:
         seen = self._spellings.setdefault(kind, {})
-        first, where = seen.setdefault(unicodedata.normalize("NFKC", label).casefold(), (label, here))
+        first, where = seen.setdefault(unicodedata.normalize("NFKC", label).casefold().rstrip(".,;"), (label, here))
         if first != label:
-            how = "case" if first.casefold() == label.casefold() else "the form of its characters"
+            how = "case" if first.casefold() == label.casefold() else "punctuation or letter forms"
             raise InputError(f'{kind} "{label}" differs only in {how} from "{first}" in {where}; use one spelling')
         if len(seen) > limits.LABELS_OF_A_KIND:
             raise InputError(f"more than {limits.LABELS_OF_A_KIND:,} different {kind} names, which is the limit")

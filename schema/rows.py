@@ -75,9 +75,7 @@ def hypothesis_from_row(hypothesis: Any) -> Hypothesis:
 
 def _slot(raw: object, transcript: str) -> Slot:
     raw = json_object(raw, "a slot")
-    name, start, end = _required_label(raw, "name", "a slot"), raw.get("start"), raw.get("end")
-    # A data frame writes 11 as 11.0.
-    start, end = (int(value) if type(value) is float and value.is_integer() else value for value in (start, end))
+    name, start, end = _required_label(raw, "name", "a slot"), _whole(raw.get("start")), _whole(raw.get("end"))
     if type(start) is not int or type(end) is not int:
         raise InputError(f'slot "{name}" needs whole numbers for "start" and "end"')
     slot = Slot(name, transcript[start:end], start, end)
@@ -95,6 +93,11 @@ def json_object(value: object, what: str) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise InputError(f"{what} must be a JSON object, not {shown(value)}")
     return value
+
+
+def _whole(value: Any) -> Any:
+    """A data frame writes 11 as 11.0. Past 2**53, the digits have been lost."""
+    return int(value) if type(value) is float and value.is_integer() and abs(value) < 2**53 else value
 
 
 def _list(row: dict[str, Any], key: str) -> list[Any]:
@@ -120,7 +123,7 @@ def required_text(record: dict[str, Any], key: str, what: str) -> str:
 def optional_label(record: dict[str, Any], key: str, limit: int = limits.LABEL_CHARACTERS) -> str | None:
     if (value := record.get(key)) is None:
         return None
-    label = str(value) if type(value) is int else required_text(record, key, "the row")
+    label = required_text(record, key, "the row") if type(_whole(value)) is not int else str(_whole(value))
     if len(label) > limit:
         raise InputError(f'"{key}" has {len(label):,} characters; the limit is {limit:,}')
     return _tidy_label(label, key) or None

@@ -1,6 +1,7 @@
 """Numbers as they are typed into a cell or written under another locale."""
 
 import math
+import unicodedata
 
 from .errors import InputError
 from .rows import shown
@@ -10,6 +11,7 @@ _NOT_GIVEN = frozenset({"", "-", "na", "n/a", "nan", "null", "none"})
 
 def typed_number(text: str, what: str) -> float | None:
     """For figures too small to have a thousands separator, so that a comma can only be a decimal one."""
+    text = unicodedata.normalize("NFKC", text)
     if text.casefold() in _NOT_GIVEN:
         return None
     try:

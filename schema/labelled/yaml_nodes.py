@@ -19,7 +19,8 @@ def documents(path: Path) -> list[yaml.Node]:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         cause = ", ".join(filter(None, (error.context, error.problem)))
-        raise InputError.at(path, line, f"bad YAML ({cause}); look at its indentation, tabs and quotes") from None
+        advice = "look for wrong indentation, a tab, a no-break space or an open quote"
+        raise InputError.at(path, line, f"bad YAML ({cause}); {advice}") from None
     except yaml.reader.ReaderError as error:
         line = text.partition(chr(error.character))[0].count("\n") + 1
         raise InputError.at(path, line, f"bad YAML (the control character U+{error.character:04X})") from None
@@ -35,7 +36,9 @@ def _check_size(path: Path, text: str) -> None:
     for event in yaml.parse(text, _LOADER):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         values += isinstance(event, yaml.NodeEvent)
-        if depth > limits.YAML_DEPTH or values > limits.YAML_VALUES:
-            excess = f"{limits.YAML_DEPTH} levels" if depth > limits.YAML_DEPTH else f"{limits.YAML_VALUES:,} values"
+        if depth > limits.YAML_DEPTH or values > limits.DOCUMENT_VALUES:
+            excess = (
+                f"{limits.YAML_DEPTH} levels" if depth > limits.YAML_DEPTH else f"{limits.DOCUMENT_VALUES:,} values"
+            )
             line = event.start_mark.line + 1 if event.start_mark else 1
             raise InputError.at(path, line, f"the YAML has more than {excess}, which is the limit")

@@ -23,8 +23,7 @@ def hypotheses_from_response(response: object, findings: Findings | None = None)
 
     Raises InputError, with the cause alone, for a failed request or an unknown layout.
     """
-    # Azure's SDK gives a result for each phrase, which people save as a list.
-    document = {"recognizedphrases": response} if isinstance(response, list) else folded_keys(response)
+    document = {"recognizedphrases": response} if azure.is_list_of_phrases(response) else folded_keys(response)
     if isinstance(document, dict):
         if failure := document.get("error") or document.get("errmsg"):
             raise InputError(f"this is a failed request, not a transcript: {str(failure)[:200]!r}")

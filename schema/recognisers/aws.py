@@ -7,7 +7,7 @@ from pydantic import Field
 
 from ..errors import InputError
 from ..rows import shown
-from .response import Confidence, Part, Segment, folded_keys, mean_confidence
+from .response import Confidence, Many, Part, Segment, folded_keys, mean_confidence
 
 NAME = "AWS"
 
@@ -22,32 +22,32 @@ class _Word(Part):
 
 
 class _Item(Part):
-    alternatives: list[_Word] = Field(min_length=1)
+    alternatives: Many[_Word] = Field(min_length=1)
     type: str = ""
 
 
 class _Transcript(Part):
     transcript: str
-    items: list[_Word] = Field(default_factory=list)
+    items: Many[_Word] = Field(default_factory=list)
 
 
 class _Segment(Part):
-    alternatives: list[_Transcript]
+    alternatives: Many[_Transcript]
 
 
 class _Channel(Part):
     channel_label: str
-    items: list[_Item] = Field(default_factory=list)
+    items: Many[_Item] = Field(default_factory=list)
 
 
 class _Channels(Part):
-    channels: list[_Channel] = Field(default_factory=list)
+    channels: Many[_Channel] = Field(default_factory=list)
 
 
 class _Results(Part):
-    transcripts: list[_Transcript]
-    items: list[_Item] = Field(default_factory=list)
-    segments: list[_Segment] = Field(default_factory=list)
+    transcripts: Many[_Transcript]
+    items: Many[_Item] = Field(default_factory=list)
+    segments: Many[_Segment] = Field(default_factory=list)
     channel_labels: _Channels | None = None
 
 

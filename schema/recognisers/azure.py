@@ -7,7 +7,7 @@ from pydantic import Field
 
 from ..errors import InputError
 from ..rows import shown
-from .response import Confidence, Part, Segment
+from .response import Confidence, Many, Part, Segment, folded_keys
 
 NAME = "Azure"
 
@@ -22,18 +22,25 @@ class _Alternative(Part):
 
 class _Phrase(Part):
     recognition_status: str
-    n_best: list[_Alternative] = Field(default_factory=list)
+    n_best: Many[_Alternative] = Field(default_factory=list)
     display_text: str = ""
     channel: int = 0
     offset_in_ticks: float = 0
 
 
 class _Response(Part):
-    recognized_phrases: list[_Phrase]
+    recognized_phrases: Many[_Phrase]
 
 
 def matches(response: dict[str, Any]) -> bool:
     return "recognitionstatus" in response or "recognizedphrases" in response
+
+
+def is_list_of_phrases(response: object) -> bool:
+    """The SDK gives a result for each phrase, which people save as a list."""
+    return isinstance(response, list) and all(
+        isinstance(first, dict) and "recognitionstatus" in first for first in map(folded_keys, response[:1])
+    )
 
 
 def segments(response: dict[str, Any]) -> Iterator[Segment]:

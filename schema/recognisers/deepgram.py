@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from .response import Confidence, Part, Segment, folded_keys
+from .response import Confidence, Many, Part, Segment, folded_keys
 
 NAME = "Deepgram"
 
@@ -15,11 +15,11 @@ class _Alternative(Part):
 
 
 class _Channel(Part):
-    alternatives: list[_Alternative]
+    alternatives: Many[_Alternative]
 
 
 class _Results(Part):
-    channels: list[_Channel]
+    channels: Many[_Channel]
 
 
 class _Recorded(Part):

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
-from .response import Confidence, Part, Segment, folded_keys
+from .response import Confidence, Many, Part, Segment, folded_keys
 
 NAME = "Google"
 
@@ -20,12 +20,12 @@ class _Alternative(Part):
 
 
 class _Result(Part):
-    alternatives: list[_Alternative] = Field(default_factory=list)
+    alternatives: Many[_Alternative] = Field(default_factory=list)
     channel_tag: int = 0
 
 
 class _Response(Part):
-    results: list[_Result] = Field(default_factory=list)
+    results: Many[_Result] = Field(default_factory=list)
 
 
 def matches(response: dict[str, Any]) -> bool:

@@ -1,4 +1,4 @@
-"""Vendors' responses as saved: one to a file, which is named for the utterance, or one to a line, with an id."""
+"""Vendors' responses as saved: one to a file, which is named for the utterance, or several, each with an id."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -9,7 +9,7 @@ from .. import limits
 from ..errors import InputError
 from ..findings import Findings
 from ..jsonl import parse_line
-from ..rows import optional_label
+from ..rows import tidy
 from ..text_files import extension, filled_lines, read_document
 from . import hypotheses_from_response
 from .output import Output
@@ -33,14 +33,21 @@ def read(path: Path, is_row: Callable[[str], bool], findings: Findings) -> Itera
                 yield Output(path, number, names, hypotheses_from_response(response, findings))
         return
     text = read_document(path)
+    if sum(map(text.count, ",[")) > limits.DOCUMENT_VALUES:
+        raise InputError(f"{path}: the JSON has more than {limits.DOCUMENT_VALUES:,} values, which is the limit")
     try:
         response = json.loads(text)
     except json.JSONDecodeError as error:
         raise InputError.at(path, error.lineno, f"bad JSON ({error.msg}, column {error.colno})") from None
     except (RecursionError, ValueError):
         raise InputError(f"{path}: bad JSON (nested too deeply, or a number with too many digits)") from None
-    with findings.at(path):
-        yield Output(path, None, (str(path), *_names(response)), hypotheses_from_response(response, findings))
+    if isinstance(response, list) and response and all(map(_names, response)):
+        named = [(_names(each), each) for each in response]
+    else:
+        named = [((str(path), *_names(response)), response)]
+    for names, each in named:
+        with findings.at(path):
+            yield Output(path, None, names, hypotheses_from_response(each, findings))
 
 
 def _is_json_lines(path: Path) -> bool:
@@ -52,5 +59,4 @@ def _is_json_lines(path: Path) -> bool:
 def _names(response: object) -> tuple[str, ...]:
     if not isinstance(response, dict):
         return ()
-    keys = (key for key in _NAME_KEYS if not isinstance(response.get(key), dict | list))
-    return tuple(name for key in keys if (name := optional_label(response, key, limits.TEXT_CHARACTERS)))
+    return tuple(tidy(str(name)) for key in _NAME_KEYS if type(name := response.get(key)) in (str, int) and name != "")

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field
 
 from ..errors import InputError
-from .response import Part, Segment
+from .response import Many, Part, Segment
 
 NAME = "NeMo"
 
@@ -17,7 +17,7 @@ _OTHER_VENDORS = ("segments", "results", "recognitionstatus")
 class _Line(Part):
     pred_text: str
     # Texts with their scores, which are not probabilities.
-    beams: list[tuple[str, Any]] = Field(default_factory=list)
+    beams: Many[tuple[str, Any]] = Field(default_factory=list)
 
 
 def matches(response: dict[str, Any]) -> bool:

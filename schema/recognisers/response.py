@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from statistics import fmean
-from typing import Annotated, Any, NamedTuple, Protocol
+from typing import Annotated, Any, NamedTuple, Protocol, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, FailFast, Field, model_validator
 
 from .. import limits
 from ..errors import InputError
@@ -16,6 +16,10 @@ Heard = tuple[str, float | None]
 # Posteriors summed in single precision come out a little over 1.
 HIGHEST_CONFIDENCE = 1.01
 Confidence = Annotated[float, Field(ge=0, le=HIGHEST_CONFIDENCE), AfterValidator(lambda value: min(value, 1.0))]
+
+_Item = TypeVar("_Item")
+# A list that stops at its first bad item, since an error for each could fill the memory.
+Many = Annotated[list[_Item], FailFast()]
 
 
 class Segment(NamedTuple):

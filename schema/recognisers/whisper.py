@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import Field
 
-from .response import Confidence, Part, Segment
+from .response import Confidence, Many, Part, Segment
 
 NAME = "Whisper"
 
@@ -25,7 +25,7 @@ class _Segment(Part):
 class _Response(Part):
     text: str = ""
     confidence: Confidence | None = None
-    segments: list[_Segment] = Field(default_factory=list)
+    segments: Many[_Segment] = Field(default_factory=list)
 
 
 def matches(response: dict[str, Any]) -> bool:

@@ -1,0 +1,150 @@
+import json
+from pathlib import Path
+
+import pytest
+from misheard.pipeline.cli import main
+
+LABELS = "id,text,intent\nu1,wake me,alarm\nu2,play jazz,music\n"
+
+
+@pytest.fixture
+def imported(tmp_path, monkeypatch, capsys):
+    """Writes the files and imports the first. Gives the exit status, the rows and standard error."""
+    monkeypatch.chdir(tmp_path)
+
+    def imported(files, *options):
+        for name, content in files.items():
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_text(content if isinstance(content, str) else json.dumps(content), encoding="utf-8")
+        status = main(["import", next(iter(files)).partition("/")[0], *options])
+        out, err = capsys.readouterr()
+        return status, [json.loads(line) for line in out.splitlines()], err
+
+    return imported
+
+
+def texts(rows):
+    return [[hypothesis["text"] for hypothesis in row.get("asr", [])] for row in rows]
+
+
+def test_a_spreadsheet_becomes_json_lines_that_import_unchanged(imported):
+    content = "Said;intent;File;who\nzur [Straße](ort);go;a.wav;Jo\n"
+    status, rows, notes = imported({"a.csv": content}, "--column", "text=Said")
+    slot = {"name": "ort", "value": "Straße", "start": 4, "end": 10}
+    assert rows == [{"transcript": "zur Straße", "intent": "go", "slots": [slot], "audio": "a.wav"}]
+    assert (status, notes) == (0, 'Not used: column "who".\n')
+    assert imported({"a.jsonl": rows[0]}) == (0, rows, "")
+
+
+def test_a_fault_prints_no_rows(imported):
+    assert imported({"a.csv": LABELS + "u3,stop,\n"}) == (2, [], "misheard: a.csv, line 4: the row has no intent\n")
+
+
+def test_one_split_of_a_folder(imported):
+    files = {f"c/{split}.csv": f"text,intent\n{split},x\n" for split in ("train", "dev", "test")}
+    assert imported(files, "--split", "dev")[1] == [{"transcript": "dev", "intent": "x"}]
+    assert "--split" in imported(files)[2]
+
+
+def test_two_releases_and_what_matches_nothing(imported):
+    files = {
+        "a.csv": LABELS,
+        "out/u1.wav.json": json.dumps({"text": " Make me."}, indent=1),
+        "out/u1.txt": "Make me.",
+        "out/u9.json": {"text": "stray"},
+        "text": "u2 play chess\nu1\n",
+    }
+    status, rows, notes = imported(files, "--asr", "new=out", "--asr", "old=text")
+    assert status == 0
+    assert rows[0]["asr"] == [{"release": "new", "text": "Make me."}, {"release": "old", "text": ""}]
+    assert rows[1]["asr"] == [{"release": "old", "text": "play chess"}]
+    assert 'Outputs that match no row: 1 ("out/u9.json"). Rows with no output: 1 ("u2")' in notes
+    assert ".txt file in out" in notes
+
+
+def test_kaldi_ranks_are_in_numeric_order(imported):
+    rows = imported({"a.csv": LABELS, "n.txt": "u1-10 c\nu1-2 b\nu2-1 d\nu1-1 a\n"}, "--asr", "k=n.txt")[1]
+    assert texts(rows) == [["a", "b", "c"], ["d"]]
+
+
+def test_an_id_that_ends_in_a_number_is_not_a_rank(imported):
+    labels = "id,text,intent\ncall,a,x\ncall-1,b,x\ncall-2,c,x\n"
+    assert texts(imported({"a.csv": labels, "text": "call-1 b\ncall-2 c\n"}, "--asr", "k=text")[1]) == [
+        [],
+        ["b"],
+        ["c"],
+    ]
+    ranked = "call-1 a\ncall-2 eh\ncall-1-1 b\ncall-2-1 c\n"
+    assert texts(imported({"a.csv": labels, "text": ranked}, "--asr", "k=text")[1]) == [["a", "eh"], ["b"], ["c"]]
+
+
+def test_ctm(imported):
+    ctm = ";; made up\nu1 A 10.0 0.2 me 0.5\nu2 A 0 0.3 play\nu1 A 9.5 0.4 wake 1.0\nu1 B 0.1 0.2 agent 1.0\n"
+    _, rows, notes = imported({"a.csv": LABELS, "a.ctm": ctm}, "--asr", "k=a.ctm")
+    assert rows[0]["asr"] == [{"release": "k", "text": "wake me", "confidence": 0.75}]
+    assert rows[1]["asr"] == [{"release": "k", "text": "play"}]
+    assert "channels" in notes
+    _, rows, notes = imported({"a.csv": LABELS, "a.ctm": ctm + "u2 A 1 1 jazz -6.7\n"}, "--asr", "k=a.ctm")
+    assert rows[0]["asr"] == [{"release": "k", "text": "wake me"}]
+    assert "do not all lie in 0 to 1" in notes
+
+
+def manifest(**predictions):
+    lines = (
+        {"audio_filepath": f"/mnt/{name.replace('_', '/')}.wav", "pred_text": text}
+        for name, text in predictions.items()
+    )
+    return "".join(json.dumps(line) + "\n" for line in lines)
+
+
+def test_namesakes_are_told_apart_by_folder(imported):
+    labels = "audio,text,intent\nann\\1.wav,a,x\nbob/1.wav,b,x\nbob/2.wav,c,x\n"
+    files = {"a.csv": labels, "m.json": manifest(bob_1="b", ann_1="a", ann_2="not bob's")}
+    _, rows, notes = imported(files, "--asr", "n=m.json")
+    assert texts(rows) == [["a"], ["b"], []]
+    assert "ann/2.wav" in notes
+
+
+def test_a_list_of_responses_with_ids(imported):
+    files = {"a.csv": LABELS, "all.json": [{"id": "u2", "text": "play chess"}, {"id": "u1", "pred_text": "make me"}]}
+    assert texts(imported(files, "--asr", "n=all.json")[1]) == [["make me"], ["play chess"]]
+
+
+def test_each_recording_of_a_sentence_becomes_a_row(imported):
+    row = {"slurp_id": 5, "sentence": "a", "intent": "x", "recordings": [{"file": f"{name}.flac"} for name in "pqr"]}
+    rows = imported({"a.jsonl": row, "m.json": manifest(p="eh", q="hay")}, "--asr", "n=m.json")[1]
+    assert ([row["id"] for row in rows], texts(rows)) == (["5/p.flac", "5/q.flac"], [["eh"], ["hay"]])
+
+
+HEARD = {"id": "u1", "transcript": "a", "intent": "x", "asr": [{"release": "r", "text": "a"}]}
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"a.csv": "text,intent\na,x\n", "text": "u1 a"}, "no row has either"),
+        ({"a.csv": LABELS, "text": "v1 a"}, 'nothing could be joined. Outputs that match no row: 1 ("v1")'),
+        ({"a.csv": "id,file,text,intent\n1,a/2.wav,a,x\n2,a/3.wav,b,x\n", "2.json": {"text": "a"}}, "several rows"),
+        ({"a.csv": LABELS, "text": "u1 a\nu1 b"}, "text, line 2: a second output for the same row as text, line 1"),
+        ({"a.csv": LABELS, "text": "u1-1 a\nu1-1 b"}, "text, line 2: u1-1 is already in line 1"),
+        ({"a.csv": LABELS, "text": "u1 412 77"}, "int2sym.pl"),
+        ({"a.csv": LABELS, "a.ctm": "u1 A 0.1 word"}, "a.ctm, line 1: 4 fields"),
+        ({"a.csv": LABELS, "u1.json": '{\n"text": "a",\n}'}, "u1.json, line 3: bad JSON"),
+        ({"a.csv": LABELS, "u1.json": [0] * 300_001}, "more than 300,000 values"),
+        ({"a.csv": LABELS, "u1.json": ""}, "u1.json is empty"),
+        ({"a.csv": LABELS, "m.json": '{"text": "a"}\n{"text": "b"}'}, 'm.json, line 1: no "id"'),
+        ({"a.jsonl": HEARD, "text": "u1 a"}, 'a.jsonl, line 1 already has the release "r"'),
+        ({"a.jsonl": json.dumps(HEARD).replace('"r"', '"R"'), "text": "u1 a"}, "differs only in case"),
+    ],
+)
+def test_what_cannot_be_joined(imported, files, message):
+    status, rows, error = imported(files, "--asr", f"r={list(files)[1]}")
+    assert (status, rows) == (2, [])
+    assert message in error
+
+
+@pytest.mark.parametrize("option", [("--asr", "out"), ("--asr", "transcript=out"), ("--column", "text")])
+def test_malformed_options(imported, capsys, option):
+    with pytest.raises(SystemExit, match="2"):
+        imported({"a.csv": LABELS}, *option)
+    assert f"argument {option[0]}" in capsys.readouterr().err

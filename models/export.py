@@ -25,8 +25,8 @@ class ServedModel:
     def save(self, path: str) -> None:
         # tf.saved_model.save on a Keras 3 model gives a file that Python loads and TF Serving does not.
         archive = keras.export.ExportArchive()
-        for part in (self.task, self.tokeniser, self.normaliser):
-            archive.track(part)
+        # The endpoints bring the weights with them. Tracking the model as well would store each one twice.
+        archive.track(self.normaliser)
         lists = [None, signatures.HYPOTHESES]
         endpoints = {
             signatures.TEXT_SIGNATURE: (self.answer_text, [([None], tf.string, signatures.TEXT_INPUT)]),

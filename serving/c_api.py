@@ -140,8 +140,9 @@ class Session:
 @cache
 def _library() -> ctypes.CDLL:
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-    ctypes.CDLL(str(_package_dir("tensorflow") / "libtensorflow_framework.so.2"), ctypes.RTLD_GLOBAL)
-    tf = ctypes.CDLL(str(_package_dir("tensorflow") / "libtensorflow_cc.so.2"), ctypes.RTLD_GLOBAL)
+    with _silenced():
+        ctypes.CDLL(str(_package_dir("tensorflow") / "libtensorflow_framework.so.2"), ctypes.RTLD_GLOBAL)
+        tf = ctypes.CDLL(str(_package_dir("tensorflow") / "libtensorflow_cc.so.2"), ctypes.RTLD_GLOBAL)
     for name, (result, *arguments) in _FUNCTIONS.items():
         function = getattr(tf, f"TF_{name}")
         function.restype, function.argtypes = result, arguments
@@ -156,6 +157,19 @@ def _package_dir(name: str) -> Path:
     if spec is None or spec.origin is None:
         raise ModuleNotFoundError(name)
     return Path(spec.origin).parent
+
+
+@contextmanager
+def _silenced() -> Iterator[None]:
+    """The libraries print notices as they load, before their log level applies."""
+    original = os.dup(2)
+    try:
+        with Path(os.devnull).open("w") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(original, 2)
+        os.close(original)
 
 
 @contextmanager

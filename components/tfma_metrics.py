@@ -29,7 +29,7 @@ def _add_outcome(extracts: dict[str, Any], models: list[str], language: str) -> 
     answers = {
         model: Answer.from_outputs(
             {
-                name: value.ravel() if name.startswith("slot_") else value.item()
+                name: value.ravel() if name.startswith(("slot_", "next_")) else value.item()
                 for name, value in (outputs[model] if len(models) > 1 else outputs).items()
             }
         )

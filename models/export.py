@@ -14,6 +14,9 @@ from .wordpieces import WordPieces
 
 Outputs = dict[str, tf.Tensor]
 
+NEXT_INTENTS = 2
+ABSTAIN_UNDER = 0.5  # where the answer is likelier wrong than right
+
 
 class ServedModel:
     def __init__(
@@ -59,22 +62,23 @@ class ServedModel:
         inputs = self.tokeniser(merge_hypotheses(words.text, words.row, confidences), requests)
         logits = self.task({**inputs, "confidence": confidences[:, 0]})
 
-        chosen = tf.argmax(logits["pairs"], axis=1)
-        domains, intents = zip(*self.labels.pairs, strict=True)
         of_best = tf.where(words.row % width == 0)[:, 0]
         best = Words(*(tf.gather(column, of_best) for column in words._replace(row=words.row // width)))
-        return {
-            "domain": tf.gather(domains, chosen),
-            "intent": tf.gather(intents, chosen),
-            "confidence": tf.reduce_max(tf.nn.softmax(logits["pairs"] / self.temperature), axis=1),
+        words_read = tf.math.count_nonzero(inputs["word_starts"], axis=1, dtype=tf.int32)
+        outputs = self._intents(logits["pairs"]) | self._slots(texts[::width], best, logits["tags"], words_read)
+        wordless = tf.math.bincount(words.row // width, minlength=requests) == 0
+        return outputs | {
+            "abstain": wordless | (outputs["confidence"] < ABSTAIN_UNDER),
             "truncated": cut[::width] | inputs["truncated"],
-            **self._slots(
-                texts[::width],
-                best,
-                logits["tags"],
-                tf.math.count_nonzero(inputs["word_starts"], axis=1, dtype=tf.int32),
-            ),
         }
+
+    def _intents(self, logits: tf.Tensor) -> Outputs:
+        ranked = min(1 + NEXT_INTENTS, len(self.labels.pairs))
+        confidences, pairs = tf.math.top_k(tf.nn.softmax(logits / self.temperature), ranked)
+        domains, intents = (tf.gather(names, pairs) for names in zip(*self.labels.pairs, strict=True))
+        columns = {"domain": domains, "intent": intents, "confidence": confidences}
+        runners_up = {f"next_{name}s": column[:, 1:] for name, column in columns.items()}
+        return {name: column[:, 0] for name, column in columns.items()} | runners_up
 
     def _slots(self, texts: tf.Tensor, words: Words, logits: tf.Tensor, words_read: tf.Tensor) -> Outputs:
         """Each is [requests, most slots], padded with "" or 0. A raw token takes its first word's tag, whole."""

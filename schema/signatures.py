@@ -36,17 +36,27 @@ class Request:
 
 
 @dataclass(frozen=True, slots=True)
+class RankedIntent:
+    domain: str | None
+    intent: str
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
 class Answer:
     domain: str | None
     intent: str
     confidence: float
+    abstain: bool
     slots: tuple[Slot, ...]
+    next_intents: tuple[RankedIntent, ...]
     truncated: bool
 
     @classmethod
     def from_outputs(cls, row: Mapping[str, Any]) -> "Answer":
         """From one row of each of the model's outputs."""
         columns = zip(row["slot_names"], row["slot_values"], row["slot_starts"], row["slot_ends"], strict=True)
+        runners_up = zip(row["next_domains"], row["next_intents"], row["next_confidences"], strict=True)
         return cls(
             domain=row["domain"].decode() or None,
             intent=row["intent"].decode(),
@@ -54,12 +64,19 @@ class Answer:
             slots=tuple(
                 Slot(name.decode(), value.decode(), int(start), int(end)) for name, value, start, end in columns if name
             ),
+            abstain=bool(row["abstain"]),
+            next_intents=tuple(
+                RankedIntent(domain.decode() or None, intent.decode(), round(float(confidence), 4))
+                for domain, intent, confidence in runners_up
+            ),
             truncated=bool(row["truncated"]),
         )
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> "Answer":
-        return cls(**{**fields, "slots": tuple(Slot(**slot) for slot in fields["slots"])})
+        slots = tuple(Slot(**slot) for slot in fields["slots"])
+        next_intents = tuple(RankedIntent(**ranked) for ranked in fields["next_intents"])
+        return cls(**{**fields, "slots": slots, "next_intents": next_intents})
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -20,7 +20,7 @@ class Block(NamedTuple):
 
 def align(said: Sequence[str], heard: Sequence[str]) -> list[Block]:
     blocks: list[Block] = []
-    for kind, said_start, said_end, heard_start, heard_end in Levenshtein.opcodes(said, heard):
+    for kind, said_start, said_end, heard_start, heard_end in Levenshtein.opcodes(said, heard).as_list():
         if kind != "equal" and blocks and not blocks[-1].right:
             previous = blocks.pop()
             said_start, heard_start = previous.said.start, previous.heard.start

@@ -1,0 +1,97 @@
+"""A tiny encoder, and one real pipeline run on the demo corpus that tests of a pushed model share."""
+
+import json
+import os
+import shutil
+import string
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import settings
+from safetensors.numpy import save_file
+
+from misheard.pipeline.commands.demo import DEMO_CORPUS
+from misheard.schema.words import words
+
+# No library may look for cloud credentials or a metadata server.
+os.environ.update(NO_GCE_CHECK="true", GCE_METADATA_HOST="127.0.0.1:9", GCE_METADATA_IP="127.0.0.1:9")
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def run_misheard(*arguments, stdin=None):
+    command = [sys.executable, "-P", "-m", "misheard", *map(str, arguments)]
+    return subprocess.run(command, input=stdin, capture_output=True, text=True, timeout=900)
+
+
+@pytest.fixture(scope="session")
+def misheard():
+    """Runs the command line in a process of its own, as a user does."""
+    return run_misheard
+
+
+@pytest.fixture(scope="session")
+def demo_rows():
+    return [json.loads(line) for line in DEMO_CORPUS.read_text(encoding="utf-8").splitlines()]
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory, demo_rows):
+    """A one-layer BERT checkpoint with random weights, which learns the demo corpus in seconds."""
+    folder, width = tmp_path_factory.mktemp("encoder"), 64
+    letters = [prefix + letter for letter in string.ascii_lowercase for prefix in ("", "##")]
+    said = sorted({word for row in demo_rows for word in words(row["transcript"])} - set(letters))
+    vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *letters, *said]
+    (folder / "vocab.txt").write_text("\n".join(vocabulary) + "\n", encoding="utf-8")
+    config = {"model_type": "bert", "vocab_size": len(vocabulary), "hidden_size": width, "num_hidden_layers": 1}
+    config |= {"num_attention_heads": 2, "intermediate_size": 2 * width, "max_position_embeddings": 128}
+    (folder / "config.json").write_text(json.dumps(config))
+
+    random, layer = np.random.default_rng(0), "encoder.layer.0."
+    tables = {"word": (len(vocabulary), 1.0), "position": (128, 0.3), "token_type": (2, 0.1)}
+    weights = {
+        f"embeddings.{name}_embeddings.weight": random.normal(0, spread, (rows, width))
+        for name, (rows, spread) in tables.items()
+    }
+    square = ("attention.self.query", "attention.self.key", "attention.self.value", "attention.output.dense")
+    dense = {layer + name: (width, width) for name in square} | {"pooler.dense": (width, width)}
+    dense |= {layer + "intermediate.dense": (2 * width, width), layer + "output.dense": (width, 2 * width)}
+    for name, shape in dense.items():
+        weights |= {f"{name}.weight": random.normal(0, 0.05, shape), f"{name}.bias": random.normal(0, 0.05, shape[0])}
+    for name in ("embeddings.", layer + "attention.output.", layer + "output."):
+        weights |= {f"{name}LayerNorm.weight": np.ones(width), f"{name}LayerNorm.bias": np.zeros(width)}
+    save_file({name: value.astype(np.float32) for name, value in weights.items()}, folder / "model.safetensors")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_config(tmp_path_factory, tiny_encoder):
+    file = tmp_path_factory.mktemp("config") / "tiny.yaml"
+    training = {"epochs": 3, "min_steps": 450, "learning_rate": 0.003}
+    file.write_text(json.dumps({"model": {"encoder": str(tiny_encoder)}, "training": training}))
+    return file
+
+
+@pytest.fixture(scope="session")
+def first_training(tmp_path_factory, tiny_config):
+    run = tmp_path_factory.mktemp("trained") / "a run"
+    done = run_misheard("train", DEMO_CORPUS, "--out", run, "--config", tiny_config)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return run, done
+
+
+@pytest.fixture(scope="session")
+def trained_run(first_training):
+    """A run folder that serves version 1. It is shared, so tests leave it as it is."""
+    return first_training[0]
+
+
+@pytest.fixture
+def run_copy(trained_run, tmp_path):
+    """A copy of `trained_run` to change."""
+    return Path(shutil.copytree(trained_run, tmp_path / "copied run"))

@@ -35,6 +35,7 @@ setup(
         "huggingface-hub",
         "jinja2",
         "matplotlib",
+        "pandas",
         "pydantic>=2",
         "pyyaml",
         "rapidfuzz",
@@ -46,7 +47,17 @@ setup(
         "tqdm",
     ],
     extras_require={
-        "dev": ["hypothesis", "mypy", "pytest", "ruff", "tokenizers", "types-PyYAML"],
+        "dev": [
+            "hypothesis",
+            "ipykernel",
+            "mypy",
+            "nbclient",
+            "playwright",
+            "pytest",
+            "ruff",
+            "tokenizers",
+            "types-PyYAML",
+        ],
         # Piper is GPL-3.0, so it must stay optional.
         "transcribe": ["ctranslate2", "onnxruntime", "piper-tts>=1.8", "pocketsphinx>=5", "soundfile", "tokenizers>=1"],
     },

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import keras
 import numpy as np
+import tensorflow as tf
 import tensorflow_transform as tft
 from tfx.components.trainer.fn_args_utils import FnArgs
 
@@ -20,15 +21,26 @@ from ..models.pretrained import encoder_from, load_backbone, tokeniser_for
 from ..models.task_model import TaskModel
 from ..schema.model_card import CARD_FILE, TRAINED_ROWS_FILE, ModelCard
 from ..schema.settings import Architecture, Training
+from . import cluster
 from .batches import Batcher, row_keys
 from .dev_checks import DevChecks, Standing
+from .distribution import choose_strategy, in_cluster, is_chief, wait_for_workers
 from .preprocessing import TrainCounts
 from .progress import StepReporter
+from .training_loop import fit
 
 _LIBRARIES = ("misheard", "tfx", "tensorflow", "tensorflow-text", "keras", "keras-hub")
 
 
 def run_fn(args: FnArgs) -> None:
+    if in_cluster():
+        cluster.lead(args)
+    else:
+        train(args, choose_strategy())
+
+
+def train(args: FnArgs, strategy: tf.distribute.Strategy) -> None:
+    """Every worker runs this. Only the chief checks on dev, and only the chief writes."""
     settings = args.custom_config["settings"]
     architecture, training = Architecture(**settings["model"]), Training(**settings["training"])
     transform = tft.TFTransformOutput(args.transform_graph_path)
@@ -46,45 +58,46 @@ def run_fn(args: FnArgs) -> None:
     checkpoints = Path(args.custom_config["checkpoints"]) / hashlib.sha256(inputs.encode()).hexdigest()[:16]
     keras.utils.set_random_seed(training.seed)
     batcher = Batcher(transform.transformed_feature_spec(), tokeniser, counts.labels)
-    trained = task_model(training_precision())
+    with strategy.scope():
+        trained = task_model(training_precision())
     standing = _fit(trained, batcher, args, training, counts.rows, checkpoints)
 
-    exported = task_model("float32")
-    exported.set_weights(trained.get_weights())
-    ServedModel(exported, tokeniser, counts.labels, settings["language"], standing.temperature).save(
-        args.serving_model_dir
-    )
-    _write_extras(args, counts, standing)
-    shutil.rmtree(checkpoints)
+    if is_chief(strategy):
+        exported = task_model("float32")
+        exported.set_weights(trained.get_weights())
+        ServedModel(exported, tokeniser, counts.labels, settings["language"], standing.temperature).save(
+            args.serving_model_dir
+        )
+        _write_extras(args, counts, standing)
+    wait_for_workers(strategy)
+    if is_chief(strategy):
+        shutil.rmtree(checkpoints)
 
 
 def _fit(task: TaskModel, batcher: Batcher, args: FnArgs, training: Training, rows: int, checkpoints: Path) -> Standing:
     """Leaves the best epoch's weights in `task`. On a small corpus an epoch is several passes, to reach min_steps."""
-    epoch_steps = math.ceil(max(rows / training.batch_size, training.min_steps / training.epochs))
+    strategy = task.distribute_strategy
+    # Replicas take equal shares of a batch.
+    batch_size = training.batch_size + -training.batch_size % strategy.num_replicas_in_sync
+    epoch_steps = math.ceil(max(rows / batch_size, training.min_steps / training.epochs))
     steps = epoch_steps * training.epochs
-    model = PairedTraining(task, training.alpha)
-    model.compile(FineTuningAdam(training.learning_rate, steps, task.fresh_variables()), jit_compile=False)
-    model.optimizer.build(model.trainable_variables)
+    with strategy.scope():
+        model = PairedTraining(task, training.alpha)
+        model.compile(FineTuningAdam(training.learning_rate, steps, task.fresh_variables()), jit_compile=False)
+        model.optimizer.build(model.trainable_variables)
 
     checks = DevChecks(task, batcher.dev(args.eval_files), checkpoints, training.patience)
     if epochs_run := checks.standing.epochs_run:
         model.load_weights(checks.weights_file(epochs_run))
     if not checks.out_of_patience:
-        batches = batcher.training(args.train_files, rows, training.batch_size, training.seed)
-        model.fit(
-            batches.skip(epochs_run * epoch_steps),
-            initial_epoch=epochs_run,
-            epochs=training.epochs,
-            steps_per_epoch=epoch_steps,
-            callbacks=[
-                checks,
-                StepReporter(epochs_run * epoch_steps, steps),
-                keras.callbacks.TensorBoard(args.model_run_dir, write_graph=False),
-            ],
-            shuffle=False,
-            verbose=0,
-        )
-    model.load_weights(checks.weights_file(checks.standing.best_epoch))
+        done = epochs_run * epoch_steps
+        batches = batcher.training(args.train_files, rows, batch_size, training.seed).skip(done)
+        callbacks = [StepReporter(done, steps)]
+        if is_chief(strategy):
+            callbacks = [checks, *callbacks, keras.callbacks.TensorBoard(args.model_run_dir, write_graph=False)]
+        fit(model, batches, range(epochs_run, training.epochs), epoch_steps, callbacks)
+    if is_chief(strategy):
+        model.load_weights(checks.weights_file(checks.standing.best_epoch))
     return checks.standing
 
 

@@ -42,6 +42,7 @@ class TextRules:
 
 
 _GUIDES = (
+    (r"\x00", " "),  # the graph's splitter stops at a null
     (r"([\p{L}\p{M}\p{N}%-])-", r"\1 "),  # a hyphen, not a minus sign
     (r"([\p{L}\p{M}.])\.(\p{N})", r"\1 \2"),  # a full stop, not a decimal point
 )

@@ -1,0 +1,86 @@
+import random
+from types import SimpleNamespace
+
+from misheard.components.verdict import judge
+from misheard.schema.settings import GateLimits
+from misheard.schema.utterance import Hypothesis, Slot, Utterance
+from misheard.speech.measures import Score
+from misheard.speech.outcomes import CANDIDATE, SERVED, Outcome, View
+
+
+def outcomes(view, rows, candidate=(), served=(), slot_errors=()):
+    """`candidate` and `served` are the rows whose intent each gets wrong; None is no served model."""
+    heard = () if view == "transcript" else (Hypothesis(view, "x"),)
+    for row in range(rows):
+        intent = f"intent{row % 4}"
+        utterance = Utterance("x", intent, slots=(Slot("s", "x", 0, 1),), asr=heard)
+        scores = {CANDIDATE: Score(int(row in candidate), int(row in slot_errors), 0)}
+        if served is not None:
+            scores[SERVED] = Score(int(row in served), 0, 0)
+        answers = {CANDIDATE: SimpleNamespace(intent="wrong" if row in candidate else intent)}
+        yield Outcome(View(row, utterance), answers, scores)
+
+
+def verdict_on(*views):
+    return judge((outcome for view in views for outcome in view), GateLimits())
+
+
+def test_a_first_model_passes_with_nothing_to_compare():
+    verdict = verdict_on(outcomes("transcript", 100, range(10), None), outcomes("new", 300, range(50), None))
+    assert (verdict.passed, verdict.meets_papers_test, verdict.too_small) == (True, None, ["transcript"])
+
+
+def test_a_small_but_significant_loss_on_one_release_is_refused():
+    verdict = verdict_on(outcomes("transcript", 1000), outcomes("old", 1000), outcomes("new", 1000, range(12)))
+    assert not verdict.passed
+    assert "intent error on new is 1.2 points worse" in verdict.reason
+
+
+def test_worse_slots_alone_are_refused():
+    verdict = verdict_on(outcomes("transcript", 500, slot_errors=range(20)))
+    assert verdict.reason.startswith("SemER on transcripts is 2.0 points worse")
+
+
+def test_significance_is_corrected_for_the_number_of_comparisons():
+    # Six losses and no gain have p = 1/64: enough among two comparisons, but not among four.
+    assert not verdict_on(outcomes("transcript", 500, range(6))).passed
+    assert verdict_on(outcomes("transcript", 500, range(6)), outcomes("new", 500)).passed
+
+
+def test_a_wide_gap_is_refused_where_the_test_is_too_small_for_significance():
+    verdict = verdict_on(outcomes("transcript", 20, range(4)))
+    assert verdict.reason.endswith("20.0 points worse than the served model's (the margin is 10)")
+
+
+def test_one_error_on_a_rare_release_is_not_a_wide_gap():
+    assert verdict_on(outcomes("transcript", 200), outcomes("rare", 3, [0])).passed
+
+
+def test_a_model_no_better_than_the_commonest_intent_is_refused():
+    verdict = verdict_on(outcomes("transcript", 100, range(75), None))
+    assert not verdict.passed
+    assert 'commonest intent, "intent0", gets 25' in verdict.reason
+
+
+def test_nothing_to_judge_by_is_a_refusal():
+    assert not verdict_on().passed
+
+
+def test_the_papers_test_needs_a_gain_on_asr_and_no_loss_on_transcripts():
+    def better():
+        return outcomes("new", 500, served=range(20))
+
+    assert verdict_on(outcomes("transcript", 500), better()).meets_papers_test is True
+    assert verdict_on(outcomes("transcript", 500, range(20)), better()).meets_papers_test is False
+    assert verdict_on(outcomes("transcript", 500), outcomes("new", 500, served=range(3))).meets_papers_test is False
+
+
+def test_equally_good_models_are_seldom_refused_however_many_releases_there_are():
+    chance = random.Random(0)
+
+    def errors():
+        return {row for row in range(30) if chance.random() < 0.5}
+
+    views = ["transcript", *"abcdefg"]
+    verdicts = [verdict_on(*(outcomes(view, 200, errors(), errors()) for view in views)) for _ in range(100)]
+    assert sum(not verdict.passed for verdict in verdicts) <= 10

@@ -1,0 +1,71 @@
+"""Our tokeniser and encoder against the checkpoint's own."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+import tensorflow as tf
+from huggingface_hub import hf_hub_download
+from misheard.models.encoder_files import encoder_folder, read_vocabulary
+from misheard.models.nbest import merge_hypotheses
+from misheard.models.normaliser import split_joined
+from misheard.models.pretrained import encoder_from, load_backbone, tokeniser_for
+from misheard.models.wordpieces import WordPieces
+from misheard.schema.errors import InputError
+from misheard.schema.settings import Architecture
+from tokenizers import Tokenizer
+
+TEXTS = ["a café in zürich", "", "unsubscribe from the xylophonist newsletter", "रसोई 東 京 naïve"]
+
+
+def inputs_of(tokeniser, lists):
+    heard = merge_hypotheses(*split_joined(tf.reshape(lists, [-1])), -tf.ones(tf.shape(lists)))
+    return tokeniser(heard, len(lists))
+
+
+@pytest.fixture(scope="module")
+def default_encoder():
+    folder = encoder_folder(Architecture().encoder)
+    backbone = load_backbone(folder)
+    return backbone, inputs_of(tokeniser_for(folder, backbone), [[text] for text in TEXTS])
+
+
+def test_pieces_are_those_of_the_checkpoints_tokeniser(default_encoder):
+    _, inputs = default_encoder
+    reference = Tokenizer.from_file(hf_hub_download(Architecture().encoder, "tokenizer.json")).compile()
+    ours = tf.ragged.boolean_mask(inputs["piece_ids"], inputs["piece_mask"]).to_list()
+    assert ours == [[piece for piece in reference.encode(text).ids if piece] for text in TEXTS]
+
+
+def test_the_encoder_computes_what_the_keras_nlp_backbone_does(default_encoder):
+    backbone, inputs = default_encoder
+    ids, mask, starts = (inputs[name].numpy() for name in ("piece_ids", "piece_mask", "word_starts"))
+    expected = backbone({"token_ids": ids, "segment_ids": 0 * ids, "padding_mask": mask})["sequence_output"].numpy()
+    encoder = encoder_from(backbone, dropout=0.0, dtype="float32")
+    for training in (False, True):
+        sentences, words = encoder(inputs, training=training)
+        # keras-nlp approximates GELU; the checkpoint was trained with the exact one, which we use.
+        np.testing.assert_allclose(sentences, np.mean(expected, axis=1, where=mask[..., None]), atol=0.01)
+        np.testing.assert_allclose(words, np.take_along_axis(expected, starts[..., None], axis=1), atol=0.02)
+
+
+def test_extra_words_follow_the_separator_and_overlong_text_is_cut_at_a_word(tiny_encoder):
+    vocabulary = read_vocabulary(tiny_encoder)
+    inputs = inputs_of(
+        WordPieces(vocabulary, True, max_pieces=7), [["play zq", "stop"], ["play play play zqx", "stop"]]
+    )
+    pieces = [" ".join(vocabulary[piece] for piece in row) for row in inputs["piece_ids"].numpy()]
+    assert pieces == ["[CLS] play z ##q [SEP] stop", "[CLS] play play play [SEP] [PAD]"]
+    assert inputs["word_starts"].numpy().tolist() == [[1, 2, 0], [1, 2, 3]]
+    assert inputs["truncated"].numpy().tolist() == [False, True]
+
+
+def test_a_checkpoint_of_another_kind_is_refused(tiny_encoder, tmp_path):
+    folder = shutil.copytree(tiny_encoder, tmp_path / "other")
+    (folder / "config.json").write_text(json.dumps({"model_type": "gpt2"}))
+    with pytest.raises(InputError, match="is of type gpt2"):
+        encoder_folder(str(folder))
+    (folder / "vocab.txt").unlink()
+    with pytest.raises(InputError, match=r"has no vocab\.txt"):
+        encoder_folder(str(folder))

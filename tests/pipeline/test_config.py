@@ -1,0 +1,55 @@
+import pytest
+from misheard import Config, InputError
+from misheard.pipeline.config import PRESETS
+
+
+def loaded(tmp_path, text, preset="default"):
+    file = tmp_path / "config.yaml"
+    file.write_bytes(text if isinstance(text, bytes) else text.encode())
+    return Config.load(file, preset)
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_a_file_changes_only_what_it_names_in_a_preset(tmp_path, preset):
+    config, base = loaded(tmp_path, "training:\n  learning_rate: 1e-3\n", preset), Config.load(preset=preset)
+    assert config.training == base.training.model_copy(update={"learning_rate": 0.001})
+    assert config.model == base.model
+
+
+@pytest.mark.parametrize("text", ["", "# nothing\n", "training:\n", "\ufefflanguage: en\r\n"])
+def test_files_that_change_nothing(tmp_path, text):
+    assert loaded(tmp_path, text) == Config()
+
+
+def test_names_stay_as_they_were_typed(tmp_path):
+    config = loaded(tmp_path, "language: no\naugmentation:\n  releases: [1.10, 2026-06-01, 007, off, null]\n")
+    assert (config.language, config.augmentation.releases) == ("no", ("1.10", "2026-06-01", "007", "off", "null"))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("training:\n  epoch: 3\n", 'line 2: unknown key "training.epoch". Did you mean "epochs"?'),
+        ("trainng:\n  epochs: 3\n", 'line 1: unknown key "trainng". Did you mean "training"?'),
+        ("language: en\nepochs: 3\n", 'line 2: unknown key "epochs". Did you mean "training.epochs"?'),
+        ("training:\n  alpha: 1\n", "line 2: training.alpha is 1: input should be less than 1"),
+        ("training:\n  epochs: many\n", "line 2: training.epochs is many"),
+        ("training:\n  epochs: 1\n  epochs: 2\n", 'line 3: "epochs" is given twice'),
+        ("augmentation:\n  releases: new\n", "line 2: augmentation.releases must be a list, as in [new]"),
+        ("training: 3\n", "line 1: training is a section"),
+        ("training:\n\tepochs: 3\n", "line 2: bad YAML"),
+        ("a: &a {b: *a}\n", "line 1: no setting is nested like this"),
+        ("language: !!python/object/apply:os.getcwd []\n", "line 1: language is []"),
+        ("just words\n", "line 1: a config is made of"),
+        ("language: é".encode("latin-1"), "save it as UTF-8"),
+    ],
+)
+def test_a_fault_is_named_with_its_line(tmp_path, text, message):
+    with pytest.raises(InputError) as raised:
+        loaded(tmp_path, text)
+    assert message in str(raised.value)
+
+
+def test_an_unknown_preset_gets_a_suggestion():
+    with pytest.raises(InputError, match='Did you mean "quick"'):
+        Config.load(preset="quik")

@@ -1,0 +1,44 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from misheard.schema.features import NO_SLOT, UNKNOWN
+from misheard.schema.utterance import Slot
+from misheard.schema.words import locate_words
+from misheard.speech.alignment import align, carry_slots, slot_owners
+
+SAID, OWNERS = ["fly", "to", "new", "york", "today"], [NO_SLOT, NO_SLOT, 0, 0, 1]
+MARKS = {NO_SLOT: "-", UNKNOWN: "?", 0: "0", 1: "1"}
+
+
+@pytest.mark.parametrize(
+    ("heard", "marks"),
+    [
+        ("fly to new york today", "--001"),
+        ("fry to knew fork today", "--001"),
+        ("fly to newark today", "--01"),
+        ("fly to new um york today", "--0001"),
+        ("um fly to new york today", "---001"),
+        ("fly to um new york today", "--?001"),
+        ("fly tunic today", "-?1"),
+        ("", ""),
+    ],
+)
+def test_slots_carry_over_where_alignment_is_clear(heard, marks):
+    owners, _ = carry_slots(SAID, OWNERS, heard.split())
+    assert "".join(MARKS[owner] for owner in owners) == marks
+
+
+def test_only_word_for_word_positions_have_a_source():
+    assert carry_slots(SAID, OWNERS, ["fry", "to", "newark", "today"])[1] == [0, 1, UNKNOWN, 4]
+
+
+def test_every_word_of_a_token_belongs_to_its_slot():
+    assert slot_owners(locate_words("at 5:30, ok"), [Slot("time", "5:30", 3, 7)]) == [NO_SLOT, 0, 0, NO_SLOT]
+
+
+@given(st.lists(st.sampled_from("abc")), st.lists(st.sampled_from("abc")))
+def test_blocks_cover_both_texts_in_order(said, heard):
+    blocks = align(said, heard)
+    assert [at for block in blocks for at in block.said] == list(range(len(said)))
+    assert [at for block in blocks for at in block.heard] == list(range(len(heard)))
+    assert all([said[at] for at in b.said] == [heard[at] for at in b.heard] for b in blocks if b.right)

@@ -15,6 +15,7 @@ from ..schema.model_card import ModelCard
 from ..schema.run_folder import RunFolder, write_json
 from .evaluator import SERVED_ID_PROPERTY
 from .gate import FINDINGS_FILE
+from .serving_files import write_missing_config, write_warm_up
 
 
 class CheckedPusher(Executor):
@@ -34,7 +35,7 @@ class CheckedPusher(Executor):
             if card.model_id != served_id:
                 if served_id != findings[SERVED_ID_PROPERTY]:
                     raise RuntimeError("the served model changed after the gate compared with it; train again")
-                _push(model_dir, run)
+                push(model_dir, run)
             self._MarkPushed(pushed, str(run.served()), str(run.versions()[-1]))
 
         result = {
@@ -47,7 +48,8 @@ class CheckedPusher(Executor):
         write_json(run.result, result)
 
 
-def _push(model_dir: Path, run: RunFolder) -> None:
+def push(model_dir: Path, run: RunFolder) -> None:
+    """Makes the model the next version, or raises and leaves the served one as it was."""
     staged = run.stages / "pushing"
     shutil.rmtree(staged, ignore_errors=True)
     try:
@@ -56,6 +58,8 @@ def _push(model_dir: Path, run: RunFolder) -> None:
         check = [sys.executable, "-P", "-m", "misheard.serving.load_check", str(staged)]
         if (done := subprocess.run(check, capture_output=True, text=True, errors="replace")).returncode:
             raise RuntimeError(f"the model does not answer through TensorFlow's C API: {done.stderr[-2000:]}")
+        write_warm_up(staged)
+        write_missing_config(run)
         run.publish(staged)
     finally:
         shutil.rmtree(staged, ignore_errors=True)

@@ -20,6 +20,8 @@ class RunFolder:
         self.name = str(path)  # as the user typed it
         self.path = Path(path).resolve()
         self.serving = self.path / "serving"  # a folder a version: TF Serving's model_base_path
+        self.model_config = self.serving / "models.config"
+        self.batching_config = self.serving / "batching.config"
         self.withdrawn = self.path / "withdrawn"  # versions that were rolled back
         self.stages = self.path / "stages"  # TFX's artifacts and metadata; safe to delete
         self.checkpoints = self.stages / "checkpoints"
@@ -91,6 +93,22 @@ class RunFolder:
         _flush(self.serving)
         return version
 
+    def previous(self) -> Path:
+        """The version that would be served without the newest."""
+        served, versions = self.require_served(), self.versions()
+        if len(versions) < 2:
+            raise InputError(f"{self.name} serves version {served.name}, and has no earlier one to go back to")
+        return self.serving / str(versions[-2])
+
+    def withdraw(self) -> Path:
+        """Move the served version out, in one rename. It is kept, so its number is never used again."""
+        served = self.require_served()
+        self.withdrawn.mkdir(exist_ok=True)
+        moved = served.rename(self.withdrawn / served.name)
+        _flush(self.withdrawn)
+        _flush(self.serving)
+        return moved
+
     def _read_state(self) -> dict[str, Any]:
         state = json.loads(self._state.read_bytes())
         if state["format"] > RUN_FORMAT:
@@ -99,10 +117,17 @@ class RunFolder:
 
 
 def write_json(path: Path, value: object) -> None:
+    write_text(path, json.dumps(value, indent=1, ensure_ascii=False) + "\n")
+
+
+def write_text(path: Path, text: str) -> None:
     partial = path.with_name(f".{path.name}.{os.getpid()}")
-    partial.write_text(json.dumps(value, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
-    _flush(partial)
-    partial.replace(path)
+    try:
+        partial.write_text(text, encoding="utf-8")
+        _flush(partial)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def _numbered(folder: Path) -> list[int]:

@@ -3,6 +3,7 @@
 import ctypes
 import importlib.util
 import os
+import weakref
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from ctypes import c_char_p, c_int, c_int64, c_size_t, c_void_p
@@ -11,10 +12,17 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from tensorboard.compat.proto import meta_graph_pb2, types_pb2
+from tensorboard.compat.proto import meta_graph_pb2, op_def_pb2, types_pb2
+
+from .quiet import loading_quietly
 
 _TEXT_OPS = ("_fast_wordpiece_tokenizer.so", "_normalize_ops.so", "_regex_split_ops.so")
-_NUMPY_TYPES: dict[int, Any] = {types_pb2.DT_FLOAT: np.float32, types_pb2.DT_INT32: np.int32, types_pb2.DT_BOOL: bool}
+_NUMPY_TYPES: dict[int, Any] = {
+    types_pb2.DT_FLOAT: np.float32,
+    types_pb2.DT_INT32: np.int32,
+    types_pb2.DT_INT64: np.int64,
+    types_pb2.DT_BOOL: bool,
+}
 _STRING_BYTES = 24  # sizeof(TF_TString)
 
 _P = c_void_p
@@ -25,6 +33,7 @@ _FUNCTIONS = {
     "GetCode": (c_int, _P),
     "Message": (c_char_p, _P),
     "LoadLibrary": (_P, c_char_p, _P),
+    "GetAllOpList": (_P,),
     "NewGraph": (_P,),
     "DeleteGraph": (None, _P),
     "GraphOperationByName": (_P, _P, c_char_p),
@@ -64,13 +73,21 @@ class _Output(ctypes.Structure):
 class _Buffer(ctypes.Structure):
     _fields_ = (("data", c_void_p), ("length", c_size_t))
 
+    def read(self) -> bytes:
+        return ctypes.string_at(self.data, self.length)
+
 
 class Session:
-    """A loaded model. Several threads may call `run` at once."""
+    """A loaded model. Several threads may call `run` at once. It is unloaded when the last of them lets go of it."""
 
     def __init__(self, model_dir: Path) -> None:
         self._tf = tf = _library()
+        _load_text_ops()
         self._graph = tf.TF_NewGraph()
+        native = ExitStack()
+        native.callback(tf.TF_DeleteGraph, self._graph)
+        # Not at exit, when another thread may still be running the model.
+        weakref.finalize(self, native.close).atexit = False
         options, buffer, tags = tf.TF_NewSessionOptions(), tf.TF_NewBuffer(), (c_char_p * 1)(b"serve")
         with ExitStack() as cleanup:
             cleanup.callback(tf.TF_DeleteSessionOptions, options)
@@ -79,9 +96,9 @@ class Session:
                 self._session = tf.TF_LoadSessionFromSavedModel(
                     options, None, os.fsencode(model_dir), tags, 1, self._graph, buffer, status
                 )
-            filled = _Buffer.from_address(buffer)
-            meta_graph = meta_graph_pb2.MetaGraphDef.FromString(ctypes.string_at(filled.data, filled.length))
-        self.signatures = dict(meta_graph.signature_def)
+            native.callback(_delete_session, tf, self._session)
+            self.meta_graph = meta_graph_pb2.MetaGraphDef.FromString(_Buffer.from_address(buffer).read())
+        self.signatures = dict(self.meta_graph.signature_def)
 
     def run(self, signature: str, inputs: Mapping[str, Any]) -> dict[str, np.ndarray]:
         """Inputs are arrays or nested lists. Strings are bytes, going in and coming out."""
@@ -102,11 +119,6 @@ class Session:
         finally:
             for tensor in filter(None, [*given, *got]):
                 tf.TF_DeleteTensor(tensor)
-
-    def close(self) -> None:
-        with _checked(self._tf) as status:
-            self._tf.TF_DeleteSession(self._session, status)
-        self._tf.TF_DeleteGraph(self._graph)
 
     def _ports(self, tensors: Mapping[str, Any]) -> ctypes.Array:
         names = [info.name.rsplit(":", 1) for info in tensors.values()]
@@ -138,18 +150,40 @@ class Session:
 
 
 @cache
+def core_ops() -> frozenset[str]:
+    """The ops that TensorFlow has before TF Text's are added."""
+    tf = _library()
+    buffer = tf.TF_GetAllOpList()
+    try:
+        return frozenset(op.name for op in op_def_pb2.OpList.FromString(_Buffer.from_address(buffer).read()).op)
+    finally:
+        tf.TF_DeleteBuffer(buffer)
+
+
+@cache
 def _library() -> ctypes.CDLL:
-    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-    with _silenced():
-        ctypes.CDLL(str(_package_dir("tensorflow") / "libtensorflow_framework.so.2"), ctypes.RTLD_GLOBAL)
-        tf = ctypes.CDLL(str(_package_dir("tensorflow") / "libtensorflow_cc.so.2"), ctypes.RTLD_GLOBAL)
+    # Not RTLD_GLOBAL: the BoringSSL inside would stand in for OpenSSL, and a later `import hashlib` would crash.
+    with loading_quietly():
+        ctypes.CDLL(str(_package_dir("tensorflow") / "libtensorflow_framework.so.2"))
+        tf = ctypes.CDLL(str(_package_dir("tensorflow") / "libtensorflow_cc.so.2"))
     for name, (result, *arguments) in _FUNCTIONS.items():
         function = getattr(tf, f"TF_{name}")
         function.restype, function.argtypes = result, arguments
+    return tf
+
+
+@cache
+def _load_text_ops() -> None:
+    tf = _library()
+    core_ops()  # noted while they can still be told apart
     for file in _TEXT_OPS:
         with _checked(tf) as status:
             tf.TF_LoadLibrary(os.fsencode(_package_dir("tensorflow_text") / "python" / "ops" / file), status)
-    return tf
+
+
+def _delete_session(tf: ctypes.CDLL, session: int) -> None:
+    with _checked(tf) as status:
+        tf.TF_DeleteSession(session, status)
 
 
 def _package_dir(name: str) -> Path:
@@ -157,19 +191,6 @@ def _package_dir(name: str) -> Path:
     if spec is None or spec.origin is None:
         raise ModuleNotFoundError(name)
     return Path(spec.origin).parent
-
-
-@contextmanager
-def _silenced() -> Iterator[None]:
-    """The libraries print notices as they load, before their log level applies."""
-    original = os.dup(2)
-    try:
-        with Path(os.devnull).open("w") as nowhere:
-            os.dup2(nowhere.fileno(), 2)
-        yield
-    finally:
-        os.dup2(original, 2)
-        os.close(original)
 
 
 @contextmanager

@@ -1,27 +1,36 @@
-"""`python -m misheard.serving.load_check MODEL_DIR` fails unless the model gives sound answers through the C API."""
+"""`python -m misheard.serving.load_check MODEL_DIR` fails unless TF Serving could load the model and get answers."""
 
 import sys
 from pathlib import Path
 
-from ..schema import signatures
+from ..schema.errors import InputError
 from ..schema.model_card import ModelCard
-from ..schema.signatures import Request, answers_from, asr_inputs
-from .c_api import Session
+from ..schema.serving_contract import warm_up_inputs
+from ..schema.signatures import answers_from
+from .c_api import Session, TensorFlowError
+from .linked_ops import unlinked_ops
 
-_TEXTS = ["Set an alarm for 6:30 a.m., please", ""]
 
-
-def check(model_dir: Path) -> None:
-    session, card = Session(model_dir), ModelCard.read(model_dir)
-    requests = [*map(Request.of_text, _TEXTS), Request((("sat an alarm", 0.5), ("set an alarm", None)))]
-    answers = [
-        *answers_from(session.run(signatures.TEXT_SIGNATURE, {signatures.TEXT_INPUT: [t.encode() for t in _TEXTS]})),
-        *answers_from(session.run(signatures.ASR_SIGNATURE, asr_inputs(requests))),
-    ]
-    for answer in answers:
-        if answer.intent not in card.intents or not 0 <= answer.confidence <= 1:
-            sys.exit(f"unsound answer: {answer}")
+def checked_session(model_dir: Path) -> Session:
+    """The model, loaded and warm. Raises InputError unless it gives sound answers."""
+    try:
+        card, session = ModelCard.read(model_dir), Session(model_dir)
+        if unlinked := unlinked_ops(session.meta_graph.graph_def):
+            raise InputError(f"{model_dir} needs what TF Serving lacks: {', '.join(sorted(unlinked))}")
+        for signature, inputs in warm_up_inputs().items():
+            outputs = session.run(signature, inputs)
+            if len({array.shape[:1] for array in outputs.values()} | {(len(rows),) for rows in inputs.values()}) > 1:
+                raise InputError(f"{model_dir} cannot be batched: an output of {signature} lacks a row a request")
+            for answer in answers_from(outputs):
+                if answer.intent not in card.intents or not 0 <= answer.confidence <= 1:
+                    raise InputError(f"{model_dir} gives an unsound answer: {answer}")
+    except (TensorFlowError, OSError, ValueError, KeyError) as error:
+        raise InputError(f"{model_dir} does not load: {error}") from None
+    return session
 
 
 if __name__ == "__main__":
-    check(Path(sys.argv[1]))
+    try:
+        checked_session(Path(sys.argv[1]))
+    except InputError as fault:
+        sys.exit(str(fault))

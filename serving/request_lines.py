@@ -14,7 +14,10 @@ _READ_BYTES = 1 << 18
 
 def parse_request(line: bytes) -> Request:
     """Raises InputError with the cause alone."""
-    fields = parse_line(line)
+    return request_from_json(parse_line(line))
+
+
+def request_from_json(fields: object) -> Request:
     if not isinstance(fields, dict) or (fields.get("text") is None and not isinstance(fields.get("asr"), list)):
         raise InputError('a request is {"text": "..."} or {"asr": [{"text": "...", "confidence": 0.9}, ...]}')
     heard = fields.get("asr") or ([] if fields.get("text") is None else [fields])

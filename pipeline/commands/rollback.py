@@ -1,0 +1,24 @@
+import argparse
+from pathlib import Path
+
+from ...schema.run_folder import RunFolder
+from .. import exit_status
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("run", metavar="RUN", help="the folder given to train as --out")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from ...serving.load_check import checked_session
+
+    folder = RunFolder(arguments.run)
+    folder.require_served()  # before the lock, which would leave a file in a mistyped folder
+    with folder.locked():
+        previous = folder.previous()
+        checked_session(previous)
+        withdrawn = folder.withdraw()
+    kept = Path(folder.name, withdrawn.relative_to(folder.path))
+    print(f"Version {previous.name} is served again. Version {withdrawn.name} is kept in {kept}.")
+    print("Training on the same corpus and config can push it again, so change them first.")
+    return exit_status.OK

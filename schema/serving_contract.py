@@ -1,0 +1,19 @@
+"""What the pushed folder, the servers and the client agree on."""
+
+from typing import Any
+
+from .signatures import ASR_SIGNATURE, TEXT_INPUT, TEXT_SIGNATURE, Request, asr_inputs
+
+MODEL_NAME = "misheard"
+# The version before the newest stays loaded, so a rollback is immediate and a pinned client outlives one push.
+LOADED_VERSIONS = 2
+REQUEST_ROWS = 256  # TF Serving's max_batch_size
+REQUEST_BYTES = 16 << 20  # the local server's limit
+
+_TEXTS = ("Set an alarm for 6:30 a.m., please", "")
+
+
+def warm_up_inputs() -> dict[str, dict[str, Any]]:
+    """Inputs by signature. TF Serving drops a version whose warm-up fails, so the check before a push runs them too."""
+    requests = [*map(Request.of_text, _TEXTS), Request((("sat an alarm", 0.5), ("set an alarm", None)))]
+    return {TEXT_SIGNATURE: {TEXT_INPUT: [text.encode() for text in _TEXTS]}, ASR_SIGNATURE: asr_inputs(requests)}

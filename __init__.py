@@ -4,7 +4,12 @@ from importlib import import_module
 from typing import Any
 
 # Imported on first use: the pipeline takes seconds to import, and most commands do without it.
-_PUBLIC = {"Config": ".pipeline.config", "InputError": ".schema.errors", "build_pipeline": ".pipeline.dag"}
+_PUBLIC = {
+    "Config": ".pipeline.config",
+    "InputError": ".schema.errors",
+    "build_pipeline": ".pipeline.dag",
+    "load_run": ".pipeline.report.loading",
+}
 
 
 def __getattr__(name: str) -> Any:

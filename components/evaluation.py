@@ -1,31 +1,27 @@
 """Runs TFMA on exported models over every view of some rows, and reads back what it wrote."""
 
-import io
 import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import apache_beam as beam
-import numpy as np
 import tensorflow_model_analysis as tfma
 import tensorflow_text  # noqa: F401  (registers the ops that the models use)
 from apache_beam.io.filesystems import FileSystems
+from tensorflow_model_analysis.proto import config_pb2  # TFMA exports these names only once TFX is imported
 from tfx_bsl.tfxio.tf_example_record import TFExampleBeamRecord
 
 from ..schema import signatures
 from ..schema.model_card import TRAINED_ROWS_FILE
-from ..schema.splits import row_key
+from ..schema.trained_rows import TrainedRows
 from ..schema.utterance import Utterance
 from ..schema.words import words
 from ..speech.outcomes import CANDIDATE, OUTCOMES_PREFIX, OUTCOMES_SUFFIX, SERVED, View, views_of
+from ..speech.slicing import SLICES, slice_features
 from .examples import example_of
 from .tfma_metrics import OUTCOME_KEY, VIEW_FEATURE, UnderstandingMetrics, outcome_extractor
 
-SOURCE, RELEASE, DOMAIN, CONFIDENCE_BAND = "source", "release", "domain", "confidence_band"
-# A transcript's release is "transcript", so that RELEASE names the view.
-SLICES = [[SOURCE], [RELEASE], [RELEASE, DOMAIN], [RELEASE, CONFIDENCE_BAND]]
-_BANDS = 5
 _BATCH_SIZE = 128
 _LEFT_OUT_FILE = "left_out.txt"
 
@@ -55,7 +51,7 @@ def evaluate(rows: beam.PCollection, models: dict[str, tuple[str, str]], output_
     _ = (
         split.unseen
         | "Views" >> beam.FlatMapTuple(views_of)
-        | "ViewExamples" >> beam.Map(_view_example)
+        | "ViewExamples" >> beam.Map(_view_example, models[CANDIDATE][1])
         | "Decode" >> TFExampleBeamRecord("inmem", ["misheard"], None, tfma.ARROW_INPUT_COLUMN).BeamSource(_BATCH_SIZE)
         | "TFMA"
         >> tfma.ExtractEvaluateAndWriteResults(
@@ -69,6 +65,13 @@ def evaluate(rows: beam.PCollection, models: dict[str, tuple[str, str]], output_
             ],
         )
     )
+
+
+def evaluate_here(rows: list[tuple[int, Utterance]], model_dir: Path, language: str, output_dir: Path) -> None:
+    """One model, outside any TFX pipeline."""
+    # Beam's default local runner downloads a program.
+    with beam.Pipeline(argv=["--runner=FnApiRunner"]) as pipeline:
+        evaluate(pipeline | beam.Create(rows), {CANDIDATE: (str(model_dir), language)}, str(output_dir))
 
 
 def read_left_out(evaluation_dir: Path) -> int:
@@ -90,10 +93,10 @@ def read_slices(evaluation_dir: Path) -> list[dict[str, Any]]:
     return sorted(slices, key=lambda row: (len(row["slice"]), sorted(row["slice"].items())))
 
 
-def _eval_config(models: list[str]) -> tfma.EvalConfig:
-    config = tfma.EvalConfig(
+def _eval_config(models: list[str]) -> config_pb2.EvalConfig:
+    config = config_pb2.EvalConfig(
         model_specs=[
-            tfma.ModelSpec(
+            config_pb2.ModelSpec(
                 name=name if len(models) > 1 else "",
                 model_type=tfma.TF_GENERIC,
                 signature_name=signatures.EXAMPLES_SIGNATURE,
@@ -101,15 +104,15 @@ def _eval_config(models: list[str]) -> tfma.EvalConfig:
             )
             for name in models
         ],
-        metrics_specs=[tfma.MetricsSpec(metrics=[_metric_config()])],
-        slicing_specs=[tfma.SlicingSpec(feature_keys=keys) for keys in SLICES],
+        metrics_specs=[config_pb2.MetricsSpec(metrics=[_metric_config()])],
+        slicing_specs=[config_pb2.SlicingSpec(feature_keys=keys) for keys in SLICES],
     )
     config.options.include_default_metrics.value = False
     return tfma.utils.update_eval_config_with_defaults(config, has_baseline=SERVED in models)
 
 
-def _metric_config() -> tfma.MetricConfig:
-    return tfma.MetricConfig(class_name=UnderstandingMetrics.__name__, module=UnderstandingMetrics.__module__)
+def _metric_config() -> config_pb2.MetricConfig:
+    return config_pb2.MetricConfig(class_name=UnderstandingMetrics.__name__, module=UnderstandingMetrics.__module__)
 
 
 class _LeaveOutTrained(beam.DoFn):
@@ -120,36 +123,20 @@ class _LeaveOutTrained(beam.DoFn):
         self._trained = []
         for path, language in self._models:
             with FileSystems.open(FileSystems.join(path, TRAINED_ROWS_FILE)) as file:
-                self._trained.append((np.load(io.BytesIO(file.read())), language))
+                self._trained.append(TrainedRows(file.read(), language))
 
     def process(self, row: tuple[int, Utterance]) -> Iterator[Any]:
-        trained = any(self._is_in(keys, row[1], language) for keys, language in self._trained)
+        trained = any(row[1] in rows for rows in self._trained)
         yield beam.pvalue.TaggedOutput("trained", row[0]) if trained else row
 
-    @staticmethod
-    def _is_in(sorted_keys: np.ndarray, utterance: Utterance, language: str) -> bool:
-        said = words(utterance.transcript, language)
-        keys = [row_key(utterance.id, said), row_key(None, said)]
-        return bool((sorted_keys.take(np.searchsorted(sorted_keys, keys), mode="clip") == keys).any())
 
-
-def _view_example(view: View) -> bytes:
+def _view_example(view: View, language: str) -> bytes:
     hypotheses, confidences = view.request.padded()
-    utterance = view.utterance
+    features = slice_features(view, words(view.utterance.transcript, language), words(view.text, language))
     columns = {
         signatures.HYPOTHESES_INPUT: hypotheses,
         signatures.CONFIDENCES_INPUT: confidences,
-        SOURCE: ["asr" if utterance.asr else "transcript"],
-        RELEASE: [view.name],
-        DOMAIN: [utterance.domain] if utterance.domain else [],
-        CONFIDENCE_BAND: [confidence_band(utterance.asr[0].confidence)] if utterance.asr else [],
         VIEW_FEATURE: [json.dumps(view.to_json())],
+        **{name: [value] for name, value in features.items() if value is not None},
     }
     return example_of(columns).SerializeToString()
-
-
-def confidence_band(confidence: float | None) -> str:
-    if confidence is None:
-        return "unknown"
-    band = min(int(confidence * _BANDS), _BANDS - 1)
-    return f"{band / _BANDS:.1f} to {(band + 1) / _BANDS:.1f}"

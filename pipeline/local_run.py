@@ -6,13 +6,17 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from rich.console import Console
+
 from ..schema.run_folder import RunFolder
 from ..schema.splits import SPLITS
 from . import exit_status
 from .config import Config
+from .evaluation_folder import REPORT_FILE
 from .job import Job
+from .report import write_training_report
 from .summary import print_result
-from .terminal import StageError, plain_console, stages_shown
+from .terminal import StageError, plain_console, stage_shown, stages_shown
 
 
 def train(corpus: Path, run: RunFolder, config: Config, columns: Mapping[str, str] | None = None) -> int:
@@ -35,8 +39,8 @@ def train(corpus: Path, run: RunFolder, config: Config, columns: Mapping[str, st
             except StageError as failure:
                 messages.print(f"misheard: {failure}")
                 return exit_status.FAILED
-        result = _read_result(run)
-    print_result(plain_console(), result, run.name)
+        result, report = _read_result(run), _report(run, messages)
+    print_result(plain_console(), result, run.name, report)
     return exit_status.OK if result["verdict"]["passed"] else exit_status.REFUSED
 
 
@@ -46,6 +50,19 @@ def _run_pipeline(job: Job) -> None:
     from .dag import pipeline_for
 
     LocalDagRunner().run(pipeline_for(job))
+
+
+def _report(run: RunFolder, messages: Console) -> Path | None:
+    """The verdict stands without it, so a failure is told and changes no exit status."""
+    report = Path(run.name) / REPORT_FILE
+    if not (report.exists() and report.stat().st_mtime_ns >= run.result.stat().st_mtime_ns):
+        try:
+            with stage_shown("Report", run.log):
+                write_training_report(run)
+        except StageError as failure:
+            messages.print(f"misheard: {failure}")
+            return None
+    return report
 
 
 def _read_result(run: RunFolder) -> dict[str, Any]:

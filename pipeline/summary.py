@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from pathlib import Path
 from typing import Any
 
 from rich import box
@@ -24,10 +25,14 @@ def view_rows(slices: list[dict[str, Any]]) -> dict[str, dict[str, Any]]:
     return dict(sorted(rows.items(), key=lambda item: item[0] != TRANSCRIPT))
 
 
+def figures_shown(rows: dict[str, dict[str, Any]]) -> list[str]:
+    present = {figure for row in rows.values() for figure in row[CANDIDATE]}
+    return [name for name in FIGURE_NAMES if name in present and (name != SEMER or SLOT_F1 in present)]
+
+
 def metrics_table(slices: list[dict[str, Any]]) -> Table:
     rows = view_rows(slices)
-    present = {figure for row in rows.values() for figure in row[CANDIDATE]}
-    figures = [name for name in FIGURE_NAMES if name in present and (name != SEMER or SLOT_F1 in present)]
+    figures = figures_shown(rows)
     table = Table("test, in %", box=box.SIMPLE_HEAD)
     for heading in ["rows", *(FIGURE_NAMES[figure] for figure in figures)]:
         table.add_column(heading, justify="right")
@@ -38,12 +43,15 @@ def metrics_table(slices: list[dict[str, Any]]) -> Table:
     return table
 
 
-def print_result(console: Console, result: dict[str, Any], run_name: str) -> None:
+def print_result(console: Console, result: dict[str, Any], run_name: str, report: Path | None = None) -> None:
     verdict = result["verdict"]
     if result["slices"]:
         console.print(metrics_table(result["slices"]), soft_wrap=False)
-    for sentence in _remarks(result):
+    lists = hypothesis_remarks(result["model"]["hypothesis_lists"])
+    for sentence in [*lists, *left_out_remarks(result), *verdict_remarks(verdict)]:
         console.print(sentence)
+    if report:
+        console.print(f"Report: {report}")
     version, run = result["served_version"], shlex.quote(run_name)
     if verdict["passed"]:
         console.print(f"Pushed as version {version}: {verdict['reason']}.", style="bold green")
@@ -59,20 +67,37 @@ def _cell(row: dict[str, Any], figure: str) -> str:
     return ("-" if candidate is None else f"{candidate:.1f}") + ("" if served is None else f" ({served:.1f})")
 
 
-def _remarks(result: dict[str, Any]) -> list[str]:
-    verdict, remarks = result["verdict"], []
-    for release, lists in result["model"]["hypothesis_lists"].items():
-        fates = {"used": "used", "under_floor": "under the confidence floor", "excluded": "excluded by the config"}
-        counts = ", ".join(f"{lists[fate]:,} {said}" for fate, said in fates.items() if fate in lists)
+def p_text(p_value: float) -> str:
+    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
+
+
+def hypothesis_remarks(hypothesis_lists: dict[str, dict[str, int]]) -> list[str]:
+    """A fate that has no wording here is shown by its own name."""
+    fates = {"used": "used", "under_floor": "under the confidence floor", "excluded": "excluded by the config"}
+    remarks = []
+    for release, lists in hypothesis_lists.items():
+        said = fates | {fate: fate.replace("_", " ") for fate in lists if fate not in fates}
+        counts = ", ".join(f"{lists[fate]:,} {said[fate]}" for fate in said if fate in lists)
         remarks.append(f"Training rows heard by {release}: {counts}.")
-    if result["left_out"]:
-        remarks.append(f"Left out of the test, because a model was trained on them: {result['left_out']:,} rows.")
+    return remarks
+
+
+def left_out_remarks(result: dict[str, Any]) -> list[str]:
+    count = result["left_out"]
+    return [f"Left out of the test, because a model was trained on them: {count:,} rows."] if count else []
+
+
+def overlap_remark(repeated: int, scored: int) -> str:
+    flattering = ", which flatters the model" if repeated else ""
+    return f"Scored rows whose sentence is also in train: {repeated:,} of {scored:,}{flattering}."
+
+
+def verdict_remarks(verdict: dict[str, Any]) -> list[str]:
+    remarks = []
     if verdict["too_small"]:
         remarks.append(
             f"The test set is too small to tell models a few points apart on: {', '.join(verdict['too_small'])}."
         )
     outcome = {True: "met", False: "not met", None: "not run; it needs a served model and ASR output in the test split"}
-    remarks.append(
-        f"The paper's test (significantly better on ASR, no worse on transcripts): {outcome[verdict['meets_papers_test']]}."
-    )
-    return remarks
+    met = outcome[verdict["meets_papers_test"]]
+    return [*remarks, f"The paper's test (significantly better on ASR, no worse on transcripts): {met}."]

@@ -56,14 +56,20 @@ class StageDisplay(logging.Handler):
         if record.name == _STEPS_LOGGER:
             self._step(*arguments)
         elif record.msg == "Component %s is running.":
-            self.stage, self._reused, self._started = arguments[0], False, time.monotonic()
-            self.bar.remove_task(self._task)
-            self._task = self.bar.add_task(self.stage, total=None)
+            self.begin(arguments[0])
         elif record.msg == "A cached execution %d is used.":
             self._reused = True
         elif record.msg == "Component %s is finished.":
-            outcome = "reused" if self._reused else f"done in {time.monotonic() - self._started:.0f} s"
-            self.console.print(f"  {self.stage:<18} {outcome}")
+            self.end()
+
+    def begin(self, stage: str) -> None:
+        self.stage, self._reused, self._started = stage, False, time.monotonic()
+        self.bar.remove_task(self._task)
+        self._task = self.bar.add_task(self.stage, total=None)
+
+    def end(self) -> None:
+        outcome = "reused" if self._reused else f"done in {time.monotonic() - self._started:.0f} s"
+        self.console.print(f"  {self.stage:<18} {outcome}")
 
     def _step(self, done: int, steps: int) -> None:
         now = time.monotonic()
@@ -107,6 +113,15 @@ def stages_shown(log: Path) -> Iterator[StageDisplay]:
             for descriptor, original in saved.items():
                 os.dup2(original, descriptor)
             signal.signal(signal.SIGINT, previous_handler)
+
+
+@contextmanager
+def stage_shown(stage: str, log: Path) -> Iterator[None]:
+    """One stage that is not TFX's."""
+    with stages_shown(log) as display:
+        display.begin(stage)
+        yield
+        display.end()
 
 
 @contextmanager

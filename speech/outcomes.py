@@ -27,6 +27,11 @@ class View:
         return self.utterance.asr[0].release if self.utterance.asr else TRANSCRIPT
 
     @property
+    def text(self) -> str:
+        """The transcript, or the best hypothesis."""
+        return self.utterance.asr[0].text if self.utterance.asr else self.utterance.transcript
+
+    @property
     def request(self) -> Request:
         if not self.utterance.asr:
             return Request.of_text(self.utterance.transcript)

@@ -1,10 +1,14 @@
 """Whether a difference in errors is more than chance."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import signal, stats
+
+_Z_95 = float(stats.norm.ppf(0.975))
+_LEAST_IN_A_CLASS = 10  # under which the chi-squared test is unreliable
 
 
 def chance_of_excess(differences: Iterable[int]) -> float:
@@ -37,3 +41,45 @@ def chance_of_guessing(labels: Sequence[str], answers: Sequence[str]) -> float:
     by_luck = sum(given[label] for label in labels) / len(labels) ** 2
     right = sum(label == answer for label, answer in zip(labels, answers, strict=True))
     return float(stats.binom.sf(right - 1, len(labels), by_luck))
+
+
+def chance_of_shift(first: Mapping[str, int], second: Mapping[str, int]) -> float:
+    """P-value that two samples, counted by class, have one distribution. Rare classes are pooled."""
+    table = np.array([[sample.get(name, 0) for name in {*first, *second}] for sample in (first, second)])
+    rare = table.sum(axis=0) < _LEAST_IN_A_CLASS
+    table = np.column_stack([table[:, ~rare], table[:, rare].sum(axis=1)])
+    table = table[:, table.any(axis=0)]
+    if table.shape[1] < 2 or not table.any(axis=1).all():
+        return 1.0
+    return float((stats.fisher_exact if table.shape[1] == 2 else stats.chi2_contingency)(table).pvalue)
+
+
+def share_interval(hits: int, count: int) -> tuple[float, float]:
+    """Wilson's 95% interval, in percent."""
+    low, high = stats.binomtest(hits, count).proportion_ci(method="wilson")
+    return 100 * float(low), 100 * float(high)
+
+
+@dataclass(frozen=True)
+class Rate:
+    """Errors for each hundred chances of one, with its standard error."""
+
+    points: float
+    spread: float
+
+    @classmethod
+    def of(cls, errors: Sequence[int], chances: Sequence[int]) -> "Rate":
+        """One value of each a row, since the errors within a row are not independent."""
+        rate = sum(errors) / sum(chances)
+        squares = float(np.square(np.subtract(errors, np.multiply(rate, chances))).sum())
+        # As if two more rows were one error off, so that a few rows that happen to agree don't pass for certainty.
+        return cls(100 * rate, 100 * (squares + 2) ** 0.5 / sum(chances))
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return self.points - _Z_95 * self.spread, self.points + _Z_95 * self.spread
+
+    @property
+    def chance_of_excess(self) -> float:
+        """One-sided p-value of a rate so far above zero."""
+        return float(stats.norm.sf(self.points / self.spread))

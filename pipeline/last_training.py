@@ -1,0 +1,58 @@
+"""What a run folder still holds of its last training, pushed or refused."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..schema.errors import InputError
+from ..schema.features import TRANSCRIPT
+from ..schema.run_folder import RunFolder
+from ..schema.splits import SPLITS
+
+
+@dataclass(frozen=True)
+class LastTraining:
+    run: RunFolder
+    result: dict[str, Any]
+
+    @classmethod
+    def of(cls, run: RunFolder) -> "LastTraining":
+        if not run.result.exists():
+            raise InputError(f"{run.name} holds no finished training. Start one: misheard train CORPUS --out RUN")
+        training = cls(run, json.loads(run.result.read_bytes()))
+        if not training.evaluation.is_dir():
+            raise InputError(f"{training.evaluation} was deleted. Make a new evaluation: misheard evaluate RUN CORPUS")
+        return training
+
+    @property
+    def evaluation(self) -> Path:
+        return self.run.path / self.result["evaluation"]
+
+    def transcripts(self) -> dict[str, list[str]]:
+        """By split, from the examples that TFX's metadata names as the evaluation's input. Empty if they are gone."""
+        examples = next((folder for folder in self._inputs() if any(folder.glob("Split-*"))), None)
+        return {split: _transcripts(examples / f"Split-{split}") for split in SPLITS} if examples else {}
+
+    def _inputs(self) -> Iterator[Path]:
+        from ml_metadata import MetadataStore, proto
+
+        if not self.run.metadata.exists():
+            return
+        connection = proto.ConnectionConfig()
+        connection.sqlite.filename_uri = str(self.run.metadata)
+        connection.sqlite.connection_mode = connection.sqlite.READONLY
+        store = MetadataStore(connection)
+        # TFX names an artifact's folder STAGE/OUTPUT/EXECUTION, under a root that may since have been moved.
+        events = store.get_events_by_execution_ids([int(self.evaluation.name)])
+        for artifact in store.get_artifacts_by_id([event.artifact_id for event in events if event.type == event.INPUT]):
+            yield self.run.stages.joinpath(*Path(artifact.uri).parts[-3:])
+
+
+def _transcripts(split_dir: Path) -> list[str]:
+    import tensorflow as tf
+
+    records = tf.data.TFRecordDataset([str(file) for file in sorted(split_dir.iterdir())], "GZIP").batch(4096)
+    feature = {TRANSCRIPT: tf.io.FixedLenFeature([], tf.string)}
+    return [text.decode() for batch in records for text in tf.io.parse_example(batch, feature)[TRANSCRIPT].numpy()]

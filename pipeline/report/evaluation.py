@@ -1,0 +1,158 @@
+"""One TFMA evaluation, opened for reading. The page, the terminal and notebooks all go through it."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from ...schema.rows import TRANSCRIPT
+from ...schema.utterance import Slot
+from ...speech.cases import Case, cases_by_view, error_figures
+from ...speech.harm import Harm, harm_by_label, harm_by_slot, slot_errors
+from ...speech.measures import COUNT, INTENT_ERROR
+from ...speech.mishearings import Mishearing, costliest_mishearings
+from ...speech.outcomes import CANDIDATE, SERVED, read_outcomes
+from ...speech.reliability import Reliability
+from ...speech.significance import Rate, share_interval
+from ...speech.slicing import CONFIDENCE_BAND, DOMAIN, INTENT, RELEASE, WORD_ERROR_BAND, slice_features
+from ..summary import view_rows
+from . import charts
+from .canvas import Chart, colours_of
+
+SLOT = "slot"
+MISHEARINGS_SHOWN = 8
+
+
+class Estimate(NamedTuple):
+    """TFMA's figure, and its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+class Evaluation:
+    def __init__(self, folder: Path, slices: list[dict[str, Any]], language: str) -> None:
+        """`slices` are the metrics in `folder`, as `components.evaluation.read_slices` gives them."""
+        self.folder, self.language, self._slices = folder, language, slices
+        self.cases = cases_by_view(read_outcomes(folder), language)
+        self.views = view_rows(slices)
+        self.releases = [view for view in self.cases if view != TRANSCRIPT]
+        self.models = [CANDIDATE, SERVED] if any(SERVED in row for row in slices) else [CANDIDATE]
+        self.figures = error_figures(case for cases in self.cases.values() for case in cases)
+
+    def __repr__(self) -> str:
+        counts = ", ".join(f"{len(cases):,} {view}" for view, cases in self.cases.items())
+        return f"<Evaluation of {counts or 'no rows'}>"
+
+    @cached_property
+    def eval_result(self) -> Any:
+        """TFMA's own `EvalResult`, for the candidate."""
+        import tensorflow_model_analysis as tfma
+
+        return tfma.load_eval_result(str(self.folder), model_name=CANDIDATE if SERVED in self.models else None)
+
+    def slices(self, by: str | None = None, model: str = CANDIDATE) -> pd.DataFrame:
+        """TFMA's figures in percent, by release and `by`: domain, intent, confidence_band or word_error_band."""
+        if by not in (choices := (None, DOMAIN, INTENT, CONFIDENCE_BAND, WORD_ERROR_BAND)):
+            raise ValueError(f"by must be one of {choices}, not {by!r}")
+        if model not in self.models:
+            raise ValueError(f"model must be one of {self.models}, not {model!r}")
+        keys = [RELEASE, by] if by else [RELEASE]
+        rows = [row["slice"] | row[model] for row in self._slices if set(row["slice"]) == set(keys)]
+        table = pd.DataFrame(rows, columns=None if rows else [*keys, COUNT])
+        return table.astype({COUNT: int}).set_index(keys).sort_index()
+
+    def failures(self, **where: str) -> pd.DataFrame:
+        """The answers with a wrong intent or slot, in a slice such as `release="new", domain="alarm"`."""
+        failed = (case for cases in self.cases.values() for case in cases if case.errors())
+        table = pd.DataFrame(map(_row, failed), columns=_COLUMNS)
+        for column, value in where.items():
+            table = table[table[column] == value]
+        return table
+
+    def hurt_most(self, release: str, by: str = DOMAIN) -> pd.DataFrame:
+        """Errors by domain, intent or slot, on the release and on the transcripts of the same rows."""
+        rows = [vars(harm) | {"extra": harm.extra} for harm in self.harms(release, by)]
+        return pd.DataFrame(rows, columns=[*vars(Harm()), "extra"]).set_index("name").rename_axis(by)
+
+    def mishearings(self, release: str, limit: int = MISHEARINGS_SHOWN) -> pd.DataFrame:
+        """How many utterances each broke, and how many it happened in."""
+        rows = [(each.said, each.heard, each.broke, each.times) for each in self.costliest(release, limit)]
+        return pd.DataFrame(rows, columns=["said", "heard", "broke", "times"])
+
+    @cached_property
+    def charts(self) -> dict[str, Chart]:
+        """Those that there is data for, by name. Each shows itself in a notebook."""
+        if not self.cases:
+            return {}
+        colours = colours_of(self.cases)
+        drawn = {figure: charts.by_view(self.estimates(figure), figure, colours) for figure in self.figures}
+        for band in (WORD_ERROR_BAND, CONFIDENCE_BAND):
+            if chart := charts.by_band(self.slices(band), band, colours):
+                drawn[band] = chart
+        drawn["calibration"] = charts.calibration(self.reliability, colours)
+        drawn["abstention"] = charts.abstention(self.reliability, colours)
+        split = {view: slot_errors(cases, self.language) for view, cases in self.cases.items()}
+        if any(errors.misheard + errors.wrong_tags for errors in split.values()):
+            drawn["slot_errors"] = charts.slot_errors(split)
+        return drawn
+
+    @cached_property
+    def reliability(self) -> dict[str, Reliability]:
+        return {view: Reliability.of(cases) for view, cases in self.cases.items()}
+
+    def estimates(self, figure: str) -> dict[str, dict[str, Estimate]]:
+        """Of intent error or SemER, by view and model."""
+        return {
+            view: {
+                model: Estimate(self.views[view][model][figure], *_interval(cases, figure, model))
+                for model in self.models
+            }
+            for view, cases in self.cases.items()
+        }
+
+    def harms(self, release: str, by: str) -> list[Harm]:
+        cases = self.cases[release]
+        return harm_by_slot(cases, self.language) if by == SLOT else harm_by_label(cases, by)
+
+    def costliest(self, release: str, limit: int = MISHEARINGS_SHOWN) -> list[Mishearing]:
+        return costliest_mishearings(self.cases[release], self.language, limit)
+
+
+def _interval(cases: list[Case], figure: str, model: str) -> tuple[float, float]:
+    errors = [case.errors(figure, model) for case in cases]
+    if figure == INTENT_ERROR:
+        return share_interval(sum(errors), len(errors))
+    low, high = Rate.of(errors, [case.chances(figure) for case in cases]).interval
+    return max(low, 0.0), high
+
+
+_COLUMNS = [
+    *("line", "id", RELEASE, "said", "heard", DOMAIN, INTENT, "answered_intent", "slots", "answered_slots"),
+    *("errors", "errors_on_transcript", "confidence", "abstain", "asr_confidence", CONFIDENCE_BAND, WORD_ERROR_BAND),
+]
+
+
+def _row(case: Case) -> dict[str, Any]:
+    utterance, answer = case.utterance, case.answer
+    return slice_features(case.outcome.view, case.said, case.heard) | {
+        "line": case.line,
+        "id": utterance.id,
+        "said": utterance.transcript,
+        "heard": case.outcome.view.text,
+        "answered_intent": answer.intent,
+        "slots": slots_text(utterance.slots),
+        "answered_slots": slots_text(answer.slots),
+        "errors": case.errors(),
+        "errors_on_transcript": case.errors() - case.gap(),
+        "confidence": answer.confidence,
+        "abstain": answer.abstain,
+        "asr_confidence": utterance.asr[0].confidence if utterance.asr else None,
+    }
+
+
+def slots_text(slots: Iterable[Slot]) -> str:
+    return ", ".join(f"{slot.name}: {slot.value}" for slot in slots)

@@ -1,0 +1,27 @@
+"""`misheard.load_run`, for notebooks."""
+
+import json
+from pathlib import Path
+
+from ...schema.errors import InputError
+from ...schema.run_folder import RunFolder
+from ..evaluation_folder import EvaluationFolder
+from ..last_training import LastTraining
+from .evaluation import Evaluation
+
+
+def load_run(path: Path | str) -> Evaluation:
+    """The evaluation of a run folder's last training, or the one in a folder that `misheard evaluate` wrote."""
+    folder = EvaluationFolder(Path(path))
+    if not folder.result.exists():
+        return evaluation_of(LastTraining.of(RunFolder(path)))
+    result = json.loads(folder.result.read_bytes())
+    if "slices" not in result:
+        raise InputError(
+            f"{path} is about unlabelled logs, which TFMA cannot score. Its figures are in {folder.result}"
+        )
+    return Evaluation(folder.tfma, result["slices"], result["language"])
+
+
+def evaluation_of(training: LastTraining) -> Evaluation:
+    return Evaluation(training.evaluation, training.result["slices"], training.result["model"]["language"])

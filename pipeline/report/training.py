@@ -1,0 +1,46 @@
+"""The report of a training."""
+
+from pathlib import Path
+
+from ...schema.rows import TRANSCRIPT
+from ...schema.run_folder import RunFolder
+from ...schema.splits import TRAIN
+from ...schema.words import words
+from ..last_training import LastTraining
+from ..summary import hypothesis_remarks, left_out_remarks, overlap_remark, verdict_remarks
+from .evaluation import Evaluation
+from .headline import Headline
+from .loading import evaluation_of
+from .page import write_page
+
+
+def write_report(run: RunFolder) -> Path:
+    training = LastTraining.of(run)
+    evaluation, result = evaluation_of(training), training.result
+    verdict, version = result["verdict"], result["served_version"]
+    reason, details = f"{verdict['reason'][0].upper()}{verdict['reason'][1:]}.", verdict_remarks(verdict)
+    if verdict["passed"]:
+        headline = Headline("good", f"Pushed as version {version}", reason, details)
+    else:
+        served = f"Version {version} is still served." if version else "Nothing is served."
+        headline = Headline("bad", "Refused by the gate", reason, [served, *details])
+    facts = _facts(training, evaluation)
+    return write_page(
+        run.path, evaluation, headline, f"training in {run.path.name}", facts, gate=verdict["comparisons"]
+    )
+
+
+def _facts(training: LastTraining, evaluation: Evaluation) -> list[str]:
+    card, facts = training.result["model"], []
+    if splits := training.transcripts():
+        sizes = ", ".join(f"{len(texts):,} {split}" for split, texts in splits.items())
+        trained = {tuple(words(text, evaluation.language)) for text in set(splits[TRAIN])}
+        repeated = sum(case.said in trained for case in evaluation.cases.get(TRANSCRIPT, []))
+        facts += [f"Rows read: {sizes}.", overlap_remark(repeated, len(evaluation.cases.get(TRANSCRIPT, [])))]
+    return [
+        *facts,
+        *left_out_remarks(training.result),
+        *(hypothesis_remarks(card["hypothesis_lists"]) or ["No training row had recogniser output."]),
+        f"The confidence floor was {card['settings']['augmentation']['confidence_floor']:g}. No test row is filtered.",
+        f"The model is epoch {card['best_epoch']} of {card['epochs_run']}, the best on dev.",
+    ]

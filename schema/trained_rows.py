@@ -1,0 +1,20 @@
+"""Recognises the rows that a model was trained on."""
+
+import io
+
+import numpy as np
+
+from .splits import row_key
+from .utterance import Utterance
+from .words import words
+
+
+class TrainedRows:
+    def __init__(self, stored: bytes, language: str) -> None:
+        """`stored` is the content of a model's TRAINED_ROWS_FILE."""
+        self._sorted_keys, self._language = np.load(io.BytesIO(stored)), language
+
+    def __contains__(self, utterance: Utterance) -> bool:
+        said = words(utterance.transcript, self._language)
+        keys = [row_key(utterance.id, said), row_key(None, said)]
+        return bool((self._sorted_keys.take(np.searchsorted(self._sorted_keys, keys), mode="clip") == keys).any())

@@ -100,8 +100,8 @@ class Session:
             self.meta_graph = meta_graph_pb2.MetaGraphDef.FromString(_Buffer.from_address(buffer).read())
         self.signatures = dict(self.meta_graph.signature_def)
 
-    def run(self, signature: str, inputs: Mapping[str, Any]) -> dict[str, np.ndarray]:
-        """Inputs are arrays or nested lists. Strings are bytes, going in and coming out."""
+    def run(self, signature: str, inputs: Mapping[str, Any]) -> dict[str, Any]:
+        """Inputs are arrays or nested lists, and outputs arrays. Strings are bytes, going in and coming out."""
         tf, definition = self._tf, self.signatures[signature]
         # String tensors only point at these arrays' bytes, which must outlive the reading of the outputs.
         arrays = [
@@ -123,7 +123,7 @@ class Session:
     def _ports(self, tensors: Mapping[str, Any]) -> ctypes.Array:
         names = [info.name.rsplit(":", 1) for info in tensors.values()]
         ports = [(self._tf.TF_GraphOperationByName(self._graph, name.encode()), int(index)) for name, index in names]
-        return (_Output * len(ports))(*ports)
+        return (_Output * len(ports))(*(_Output(*port) for port in ports))
 
     def _tensor(self, array: np.ndarray, dtype: int) -> int:
         tf, is_text = self._tf, dtype == types_pb2.DT_STRING

@@ -1,0 +1,85 @@
+import errno
+import json
+import subprocess
+import sys
+
+import pytest
+from misheard.schema.errors import InputError
+from misheard.schema.run_folder import RunFolder, write_json
+
+
+@pytest.fixture
+def run(tmp_path):
+    run = RunFolder(tmp_path / "run")
+    run.create()
+    return run
+
+
+def publish(run, content="model"):
+    (staged := run.path / "staged").mkdir()
+    (staged / "file").write_text(content)
+    return run.publish(staged)
+
+
+def test_the_highest_number_is_served(run):
+    assert (run.served(), run.served_model_id()) == (None, "")
+    assert [publish(run, str(number)) for number in range(1, 11)] == [*range(1, 11)]
+    run.model_config.touch()
+    (run.serving / "11.partial").mkdir()
+    assert (run.require_served() / "file").read_text() == "10"
+
+
+def test_a_withdrawn_number_is_never_used_again(run):
+    publish(run), publish(run)
+    assert run.previous() == run.serving / "1"
+    assert run.withdraw() == run.withdrawn / "2"
+    assert run.served() == run.serving / "1"
+    assert publish(run) == 3
+    assert run.previous() == run.serving / "1"
+
+
+def test_creating_again_keeps_the_state(run):
+    run.pin_to_train({3, 1})
+    run.create()
+    assert run.pinned_to_train() == {1, 3}
+
+
+def test_someone_elses_files_are_not_taken_over(tmp_path):
+    (tmp_path / "serving").mkdir()
+    with pytest.raises(InputError, match="serving is in the way"):
+        RunFolder(tmp_path).create()
+
+
+def test_wildcards_in_the_path(tmp_path):
+    with pytest.raises(InputError, match="wildcards"):
+        RunFolder(tmp_path / "run[1]").create()
+
+
+def test_a_newer_format(run):
+    write_json(run.path / "misheard.json", {"format": 99})
+    with pytest.raises(InputError, match="newer misheard"):
+        run.require_served()
+
+
+def test_the_lock_dies_with_its_process(run):
+    script = "import sys\nfrom misheard.schema.run_folder import RunFolder\n"
+    script += "with RunFolder(sys.argv[1]).locked(): print(flush=True); input()"
+    command = [sys.executable, "-P", "-c", script, run.path]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+        holder.stdout.readline()
+        with pytest.raises(InputError, match="is busy"), run.locked():
+            pass
+        holder.kill()
+    with run.locked():
+        assert publish(run) == 1
+
+
+def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
+    def full(_descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    write_json(file := tmp_path / "result.json", "old")
+    monkeypatch.setattr("os.fsync", full)
+    with pytest.raises(OSError, match="No space"):
+        write_json(file, "new")
+    assert json.loads(file.read_text()) == "old" and list(tmp_path.iterdir()) == [file]

@@ -59,6 +59,7 @@ def _split_examples(pipeline: beam.Pipeline, plan: dict[str, Any]) -> Any:
         pipeline
         | beam.Create(list(plan["files"].items()))
         | "Read" >> beam.FlatMapTuple(lambda split, file: _read(split, file, language, pinned))
+        | "Spread" >> beam.Reshuffle()  # or the worker that reads a file would align all of it
         | "Align" >> beam.MapTuple(lambda split, line, row: (split, to_example(line, row, language, aligned)))
         | beam.Partition(lambda pair, _: SPLITS.index(pair[0]), len(SPLITS))
     )

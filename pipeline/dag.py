@@ -6,6 +6,7 @@ from pathlib import Path
 
 import tensorflow_data_validation as tfdv
 from tfx import v1 as tfx
+from tfx.dsl.components.base.base_node import BaseNode
 from tfx.dsl.components.base.executor_spec import ExecutorClassSpec
 
 from ..components.evaluator import Evaluator
@@ -27,6 +28,11 @@ def build_pipeline(
 ) -> tfx.dsl.Pipeline:
     """Checks the corpus, and gives the pipeline that `misheard train CORPUS --out OUT` runs."""
     return pipeline_for(Job.prepare(Path(corpus), RunFolder(out), config or Config(), columns))
+
+
+def trains(node: BaseNode) -> bool:
+    """Whether a stage has a use for GPUs."""
+    return isinstance(node, tfx.components.Trainer | tfx.components.Tuner)
 
 
 def pipeline_for(job: Job) -> tfx.dsl.Pipeline:

@@ -10,6 +10,7 @@ from ..models.encoder_files import ENCODER_FILES, encoder_folder
 from ..schema.corpus import Corpus, open_corpus
 from ..schema.errors import InputError
 from ..schema.run_folder import RunFolder
+from . import claim
 from .config import Config, suggestion
 
 _PACKAGE = Path(__file__).parents[1]
@@ -27,9 +28,16 @@ class Job:
 
     @classmethod
     def prepare(
-        cls, corpus_path: Path, run: RunFolder, config: Config, columns: Mapping[str, str] | None = None
+        cls,
+        corpus_path: Path,
+        run: RunFolder,
+        config: Config,
+        columns: Mapping[str, str] | None = None,
+        owner: str = "",
     ) -> "Job":
+        """`owner` names a Kubeflow run, whose own claim on the folder is no obstacle."""
         run.create()
+        claim.require_free(run, owner)
         corpus = open_corpus(
             corpus_path, config.language, run.pinned_to_train(), columns=columns, converted_dir=run.converted
         )
@@ -43,6 +51,11 @@ class Job:
         run.pin_to_train(corpus.pinned_to_train)
         code = _fingerprint(file for pattern in _STAGE_SOURCES for file in _PACKAGE.glob(pattern))
         return cls(corpus, run, config, code, encoder)
+
+    @classmethod
+    def outline(cls, run: RunFolder, config: Config) -> "Job":
+        """Enough to lay out the DAG where the corpus is out of reach. So the config alone decides its nodes."""
+        return cls(Corpus({}), run, config, "", "")
 
     @property
     def fingerprint(self) -> str:

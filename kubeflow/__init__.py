@@ -1,0 +1,1 @@
+"""Compiles the pipeline for open-source Kubeflow Pipelines, and runs it there."""

@@ -1,0 +1,1 @@
+"""Files for the TFX command line to run, as its --pipeline-path."""

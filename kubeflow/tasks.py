@@ -2,6 +2,7 @@
 
 import json
 import logging
+from collections.abc import Callable
 from pathlib import Path
 
 from ..pipeline import claim, exit_status
@@ -75,7 +76,7 @@ def refused(run: RunFolder, run_id: str) -> int:
     return exit_status.REFUSED
 
 
-ACTIONS = {PREPARE: prepare, STAGE: stage, REPORT: report, REFUSED: refused}
+ACTIONS: dict[str, Callable[..., int]] = {PREPARE: prepare, STAGE: stage, REPORT: report, REFUSED: refused}
 
 
 def _compiled_file(run: RunFolder) -> Path:

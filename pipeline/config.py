@@ -65,7 +65,7 @@ def _read(path: Path, lines: dict[tuple[str, ...], int]) -> dict[str, Any]:
             return [item.value for item in node.value]
         if isinstance(node, yaml.SequenceNode) or len(where) > 1:
             raise InputError.at(path, node.start_mark.line + 1, "no setting is nested like this")
-        mapping = {}
+        mapping: dict[str, Any] = {}
         for key, item in node.value:
             if (name := value_of(key, (*where, ""))) in list(mapping) or not isinstance(name, str):
                 raise InputError.at(path, key.start_mark.line + 1, f'"{name}" is given twice, or is not a name')

@@ -122,7 +122,7 @@ def kfp_server(tmp_path, monkeypatch):
 
 @pytest.fixture
 def kubeflow(capsys):
-    """Runs `misheard kubeflow` in this process, which saves importing TFX each time. Gives the status and the output."""
+    """Runs `misheard kubeflow` in this process, to import TFX only once. Gives the status and the output."""
 
     def run(*arguments):
         status = main(["kubeflow", *map(str, arguments)])

@@ -133,7 +133,7 @@ class _LeaveOutTrained(beam.DoFn):
 def _view_example(view: View, language: str) -> bytes:
     hypotheses, confidences = view.request.padded()
     features = slice_features(view, words(view.utterance.transcript, language), words(view.text, language))
-    columns = {
+    columns: dict[str, list[Any]] = {
         signatures.HYPOTHESES_INPUT: hypotheses,
         signatures.CONFIDENCES_INPUT: confidences,
         VIEW_FEATURE: [json.dumps(view.to_json())],

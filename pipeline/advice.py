@@ -74,13 +74,14 @@ def _floor(releases: list[str], rows: Sequence[Utterance], current: float, langu
         too_many = any(len(few) > _MOST_DROPPED * len(lists) for few, lists in zip(under, heard.values(), strict=True))
         return None if too_many else [pair for few in under for pair in few]
 
-    basis = f"{sum(map(len, heard.values())):,} hypotheses of rows that were not scored"
+    basis = f"{sum(map(len, heard.values())):,} best hypotheses in rows that were not scored"
     for floor in _FLOORS:
         if (pairs := dropped(floor)) and len(pairs) >= _LEAST_DROPPED:
             texts = [(words(said, language), words(text, language)) for said, text in pairs]
             rate = sum(word_errors(*pair) for pair in texts) / max(sum(len(said) for said, _ in texts), 1)
             if rate >= _GARBLED:
-                return floor, f"Of {basis}, this floor drops {len(pairs):,}, with a word error of {rate:.0%}."
+                drops = f"drops {len(pairs):,} of the {basis}; their word error is {rate:.0%}"
+                return floor, f"A confidence floor of {floor:g} {drops}."
     if dropped(current) is None:
-        return 0.0, f"The present confidence floor drops too much of a release, going by {basis}."
-    return current, f"The confidence floor stays as it is: {basis} show no better one."
+        return 0.0, f"The present confidence floor drops too much of a release, going by the {basis}."
+    return current, f"The confidence floor stays as it is: the {basis} show no better one."

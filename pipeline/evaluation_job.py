@@ -16,7 +16,7 @@ from .config import suggestion
 from .evaluation_folder import EvaluationFolder
 from .report.headline import Headline
 
-SIGNIFICANCE = GateLimits().significance
+SIGNIFICANCE = GateLimits.model_fields["significance"].default
 
 
 @dataclass(frozen=True)

@@ -75,9 +75,5 @@ def survey_headline(evaluation: Evaluation, card: ModelCard, spare_rows: Sequenc
 
 
 def _mishearings(evaluation: Evaluation, release: str) -> list[str]:
-    named = [f"{each} ({each.broke:,})" for each in evaluation.costliest(release)[:_NAMED]]
-    return (
-        [f"The costliest mishearings by {release}, with the utterances that each broke: {listed(named)}."]
-        if named
-        else []
-    )
+    named = [f"{each} ({each.broke:,} broken)" for each in evaluation.costliest(release)[:_NAMED]]
+    return [f"The costliest mishearings by {release}: {listed(named)}."] if named else []

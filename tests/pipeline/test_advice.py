@@ -43,7 +43,7 @@ def test_the_lines_add_the_release_and_keep_the_other_settings(pasted):
 def test_the_floor_drops_garbled_lists_and_few_others(pasted):
     advice = advise(card({}), [NEW], heard(20, "my cough", 0.33) + heard(300, "lights off", 0.38))
     assert pasted(advice).confidence_floor == 0.35
-    assert "drops 20, with a word error of 100%" in advice.text
+    assert "drops 20 of the 320 best hypotheses" in advice.text
     assert "First add" not in advice.text
 
 

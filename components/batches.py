@@ -1,34 +1,39 @@
 """Transformed examples to model inputs. Works on many utterances at a time, with the serving graph's own text code."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import tensorflow as tf
 
 from ..models.labels import OUTSIDE, UNLABELLED, Labels, tag_of
 from ..models.nbest import merge_hypotheses
+from ..models.ngrams import ngrams_of
 from ..models.normaliser import split_joined
-from ..models.wordpieces import WordPieces
+from ..models.piece_inputs import PieceInputs
 from ..schema import features as f
 from ..schema.signatures import HYPOTHESES
 
-Batch = dict[str, tf.Tensor]
+Batch = dict[str, Any]
 
 # Some requests bring the best hypothesis alone, so some training pairs do too.
 ONE_BEST_SHARE = 0.2
 _SHUFFLE_ROWS = 100_000
 _BATCHES_SORTED_TOGETHER = 32
 _DEV_ROWS = 3_000
-_DEV_BATCH_ROWS = 64
+_VIEW_BATCH_ROWS = 64
 _NO_RANK = -2  # that no hypothesis follows
+# There is no Python control flow on tensors here, and AutoGraph takes seconds to find that out.
+_as_is = tf.autograph.experimental.do_not_convert
 
 
 class Batcher:
     """A row's texts are numbered from its transcript, 0, through its hypotheses. -1 is no text."""
 
-    def __init__(self, feature_spec: dict, tokeniser: WordPieces, labels: Labels) -> None:
+    def __init__(self, feature_spec: dict, tokeniser: PieceInputs, labels: Labels) -> None:
         self._feature_spec, self._tokeniser = feature_spec, tokeniser
         self._domains, self._intents, self._slots = map(_positions, (labels.domains, labels.intents, labels.slots))
         self._pairs = _positions(["\t".join(pair) for pair in labels.pairs])
+        self._pairs_by_intent = _positions([intent for _, intent in labels.pairs])
 
     def training(self, files: Sequence[str], rows: int, batch_size: int, seed: int) -> tf.data.Dataset:
         """Endless batches of similar length. Each pass pairs a transcript with one of its hypotheses, at random."""
@@ -43,18 +48,26 @@ class Batcher:
             batches = tf.random.experimental.stateless_shuffle(tf.reshape(order, [together, batch_size]), seeds[3])
             return tf.data.Dataset.from_tensor_slices(batches).map(lambda chosen: _trimmed(pairs, chosen))
 
-        return records.batch(together * batch_size, drop_remainder=True).enumerate().flat_map(cut_up).prefetch(2)
+        return (
+            records.batch(together * batch_size, drop_remainder=True).enumerate().flat_map(_as_is(cut_up)).prefetch(2)
+        )
 
     def dev(self, files: Sequence[str]) -> tf.data.Dataset:
         """The transcript and every release's list, as serving would get them, for a sample of the rows."""
+        return self._sampled_views(files, _DEV_ROWS, f.ASR_RANK, 0).cache()
 
+    def paired_views(self, files: Sequence[str], rows: int) -> tf.data.Dataset:
+        """The transcript and every list that training can pair with it, for a sample of the rows."""
+        return self._sampled_views(files, rows, f.ASR_PAIRED, 1)
+
+    def _sampled_views(self, files: Sequence[str], rows: int, feature: str, wanted: int) -> tf.data.Dataset:
         def views(serialised: tf.Tensor) -> Batch:
             examples = tf.io.parse_example(serialised, self._feature_spec)
-            starts_a_view = _numbered(tf.zeros_like(serialised, tf.int64), examples[f.ASR_RANK], _NO_RANK) == 0
-            row, text = tf.unstack(tf.cast(tf.where(starts_a_view), tf.int32), axis=1)
+            marks = _numbered(tf.ones_like(serialised, tf.int64) * wanted, examples[feature], -1)
+            row, text = tf.unstack(tf.cast(tf.where(marks == wanted), tf.int32), axis=1)
             return self._views(examples, row, text, tf.ones_like(row, tf.bool))
 
-        return _records(files).shuffle(_SHUFFLE_ROWS, 0).take(_DEV_ROWS).batch(_DEV_BATCH_ROWS).map(views).cache()
+        return _records(files).shuffle(_SHUFFLE_ROWS, 0).take(rows).batch(_VIEW_BATCH_ROWS).map(_as_is(views))
 
     def _pairs_of(self, examples: dict, seeds: tf.Tensor) -> Batch:
         count = tf.size(examples[f.WORDS])
@@ -64,7 +77,7 @@ class Batcher:
         text = tf.reshape(tf.stack([tf.zeros_like(heard), heard], axis=1), [-1])
         whole_list = tf.random.stateless_uniform(tf.shape(text), seeds[1]) >= ONE_BEST_SHARE
         views = self._views(examples, tf.repeat(tf.range(count), 2), text, whole_list)
-        return {name: tf.stack([column[0::2], column[1::2]], axis=1) for name, column in views.items()}
+        return {name: tf.stack([column[0::2], column[1::2]], axis=1) for name, column in _for_network(views).items()}
 
     def _views(self, examples: dict, row: tf.Tensor, text: tf.Tensor, whole_list: tf.Tensor) -> Batch:
         """Inputs and labels for each `text` of each `row`, with the hypotheses below it where `whole_list`."""
@@ -84,7 +97,8 @@ class Batcher:
             in_list | ((below == 0) & exists[:, None]), from_text_on(examples[f.WORDS], f.ASR_WORDS, ""), ""
         )
         confidences = tf.where(in_list, from_text_on(1.0, f.ASR_CONFIDENCE, 1.0), f.UNKNOWN_CONFIDENCE)
-        inputs = self._tokeniser(merge_hypotheses(*split_joined(tf.reshape(texts, [-1])), confidences), tf.size(row))
+        heard = merge_hypotheses(*split_joined(tf.reshape(texts, [-1])), confidences)
+        inputs = self._tokeniser(heard, tf.size(row))
         del inputs["truncated"]
 
         is_word = inputs["word_starts"] > 0
@@ -93,19 +107,31 @@ class Batcher:
         domain, intent = tf.gather(examples[f.DOMAIN], row), tf.gather(examples[f.INTENT], row)
         return {
             **inputs,
+            "ngrams": ngrams_of(heard),
             "piece_mask": inputs["piece_mask"] & exists[:, None],
             "confidence": tf.where(text == 0, 1.0, confidences[:, 0]),
             "domain": self._domains.lookup(domain),
             "intent": self._intents.lookup(intent),
-            "pair": self._pairs.lookup(domain + "\t" + intent),
+            "pair": tf.where(
+                domain == "", self._pairs_by_intent.lookup(intent), self._pairs.lookup(domain + "\t" + intent)
+            ),
             "tags": _tags(owners, slots),
             "sources": _per_word(from_text_on("", f.ASR_SOURCES, "")[:, 0], is_word),
         }
 
 
+def inference(model: Callable[[Batch], Batch], views: tf.data.Dataset) -> Callable[[Batch], Batch]:
+    """The model as a graph, traced once for batches of any shape."""
+    return tf.function(lambda batch: model(_for_network(batch)), input_signature=[views.element_spec], autograph=False)
+
+
 def row_keys(files: Sequence[str]) -> Iterator[tf.Tensor]:
     spec = {f.ROW_KEY: tf.io.FixedLenFeature([], tf.int64)}
     return (tf.io.parse_example(batch, spec)[f.ROW_KEY] for batch in _records(files).batch(10_000))
+
+
+def _for_network(views: Batch) -> Batch:
+    return {name: column for name, column in views.items() if name != "ngrams"}
 
 
 def _records(patterns: Sequence[str]) -> tf.data.Dataset:
@@ -115,8 +141,8 @@ def _records(patterns: Sequence[str]) -> tf.data.Dataset:
 
 def _positions(names: Sequence[str]) -> tf.lookup.StaticHashTable:
     """Gives -1 for an unknown name. A line break, which no label has, keeps the table from being empty."""
-    keys = [*names, "\n"]
-    return tf.lookup.StaticHashTable(tf.lookup.KeyValueTensorInitializer(keys, list(range(len(keys)))), -1)
+    positions = {name: position for position, name in enumerate([*names, "\n"])}
+    return tf.lookup.StaticHashTable(tf.lookup.KeyValueTensorInitializer(list(positions), list(positions.values())), -1)
 
 
 def _numbered(of_transcripts: tf.Tensor, of_hypotheses: tf.RaggedTensor, padding: object) -> tf.Tensor:

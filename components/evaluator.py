@@ -7,9 +7,10 @@ from pathlib import Path
 
 import apache_beam as beam
 import tensorflow as tf
-from tfx import v1 as tfx
 from tfx.types import artifact_utils
 from tfx.utils import path_utils
+from tfx.v1.dsl.components import BeamComponentParameter, InputArtifact, OutputArtifact, Parameter, component
+from tfx.v1.types.standard_artifacts import Examples, Model, ModelEvaluation
 
 from ..schema.model_card import ModelCard
 from ..schema.run_folder import RunFolder
@@ -18,18 +19,17 @@ from ..speech.outcomes import CANDIDATE, SERVED
 from .evaluation import evaluate
 from .examples import from_example
 
-_dsl, _artifacts = tfx.dsl.components, tfx.types.standard_artifacts
 SERVED_ID_PROPERTY = "served_model_id"
 
 
-@_dsl.component(use_beam=True)
+@component(use_beam=True)
 def Evaluator(
-    examples: _dsl.InputArtifact[_artifacts.Examples],
-    model: _dsl.InputArtifact[_artifacts.Model],
-    evaluation: _dsl.OutputArtifact[_artifacts.ModelEvaluation],
-    run_folder: _dsl.Parameter[str],
-    cache_key: _dsl.Parameter[str],
-    beam_pipeline: _dsl.BeamComponentParameter[beam.Pipeline] = None,
+    examples: InputArtifact[Examples],
+    model: InputArtifact[Model],
+    evaluation: OutputArtifact[ModelEvaluation],
+    run_folder: Parameter[str],
+    cache_key: Parameter[str],
+    beam_pipeline: BeamComponentParameter[beam.Pipeline] = None,
 ) -> None:
     """The baseline is whatever the run folder serves, so a rollback moves it too. `cache_key` names that model."""
     folders = {CANDIDATE: Path(path_utils.serving_model_path(model.uri))}

@@ -12,11 +12,17 @@ from ..schema.words import locate_words, words
 from ..speech.alignment import carry_slots, slot_owners
 
 
-def to_example(line: int, utterance: Utterance, language: str, aligned_hypotheses: int) -> tf.train.Example:
-    """Slots are carried over to the best `aligned_hypotheses` of each release."""
+def to_example(
+    line: int,
+    utterance: Utterance,
+    language: str,
+    aligned_hypotheses: int,
+    lists: Iterable[Sequence[Hypothesis]] | None = None,
+) -> tf.train.Example:
+    """Slots are carried over to the best `aligned_hypotheses` of each list. By default, a release has one list."""
     located = locate_words(utterance.transcript, language)
     said, owners = [word.text for word in located], slot_owners(located, utterance.slots)
-    ranked = [(rank, heard) for heard_list in utterance.by_release().values() for rank, heard in enumerate(heard_list)]
+    ranked = [pair for heard in lists or utterance.by_release().values() for pair in enumerate(heard)]
     carried = [
         carry_slots(said, owners, words(heard.text, language)) if rank < aligned_hypotheses else ([], [])
         for rank, heard in ranked

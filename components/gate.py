@@ -4,9 +4,10 @@ from dataclasses import asdict
 from pathlib import Path
 
 from tensorflow_metadata.proto.v0 import anomalies_pb2
-from tfx import v1 as tfx
 from tfx.components.evaluator import constants
 from tfx.components.example_validator.executor import DEFAULT_FILE_NAME
+from tfx.v1.dsl.components import InputArtifact, OutputArtifact, Parameter, component
+from tfx.v1.types.standard_artifacts import ExampleAnomalies, ModelBlessing, ModelEvaluation
 
 from ..schema.run_folder import write_json
 from ..schema.settings import GateLimits
@@ -15,16 +16,15 @@ from .evaluation import read_left_out, read_slices
 from .evaluator import SERVED_ID_PROPERTY
 from .verdict import Verdict, judge
 
-_dsl, _artifacts = tfx.dsl.components, tfx.types.standard_artifacts
 FINDINGS_FILE = "findings.json"
 
 
-@_dsl.component
+@component
 def Gate(
-    evaluation: _dsl.InputArtifact[_artifacts.ModelEvaluation],
-    anomalies: _dsl.InputArtifact[_artifacts.ExampleAnomalies],
-    blessing: _dsl.OutputArtifact[_artifacts.ModelBlessing],
-    limits: _dsl.Parameter[str],
+    evaluation: InputArtifact[ModelEvaluation],
+    anomalies: InputArtifact[ExampleAnomalies],
+    blessing: OutputArtifact[ModelBlessing],
+    limits: Parameter[str],
 ) -> None:
     folder = Path(evaluation.uri)
     if faults := schema_faults(Path(anomalies.uri)):

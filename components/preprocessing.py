@@ -12,6 +12,7 @@ from ..models.normaliser import Normaliser
 from ..schema import features as f
 from ..schema.settings import Augmentation
 from ..schema.signatures import HYPOTHESES
+from ..schema.utterance import SIMULATED
 
 _COUNTS = "counts"
 _PAIR, _SLOT, _LIST = "pair", "slot", "list"
@@ -28,7 +29,7 @@ def preprocessing_fn(inputs: dict[str, Any], custom_config: dict[str, Any]) -> d
     release, rank = inputs[f.ASR_RELEASE].values, inputs[f.ASR_RANK].values
     chosen = tf.ones_like(rank, tf.bool)
     if augmentation.releases is not None:
-        chosen = tf.reduce_any(release[:, None] == tf.constant(augmentation.releases, tf.string), axis=1)
+        chosen = tf.reduce_any(release[:, None] == [*augmentation.releases, SIMULATED], axis=1)
     best_confidence = tf.gather(inputs[f.ASR_CONFIDENCE].values, tf.range(tf.size(rank, tf.int64)) - rank)
     above_floor = (best_confidence < 0) | (best_confidence > augmentation.confidence_floor)
     paired = tf.cast(above_floor & (rank < augmentation.hypotheses), tf.int64)
@@ -65,6 +66,7 @@ class TrainCounts:
     rows: int
     labels: Labels
     hypothesis_lists: dict[str, dict[str, int]]
+    simulated_lists: int
 
     @classmethod
     def read(cls, transform: tft.TFTransformOutput) -> "TrainCounts":
@@ -76,4 +78,6 @@ class TrainCounts:
         lists: dict[str, dict[str, int]] = {}
         for (release, fate), count in sorted(counts[_LIST].items()):
             lists.setdefault(release, {})[fate] = count
-        return cls(counts[_PAIR].total(), Labels.of(counts[_PAIR], (name for (name,) in counts[_SLOT])), lists)
+        simulated = lists.pop(SIMULATED, {}).get("used", 0)
+        labels = Labels.of(counts[_PAIR], (name for (name,) in counts[_SLOT]))
+        return cls(counts[_PAIR].total(), labels, lists, simulated)

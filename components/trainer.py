@@ -23,6 +23,7 @@ from ..schema.model_card import CARD_FILE, TRAINED_ROWS_FILE, ModelCard
 from ..schema.settings import Architecture, Training
 from . import cluster
 from .batches import Batcher, row_keys
+from .calibration import fit_decision
 from .dev_checks import DevChecks, Standing
 from .distribution import choose_strategy, in_cluster, is_chief, wait_for_workers
 from .preprocessing import TrainCounts
@@ -45,7 +46,7 @@ def train(args: FnArgs, strategy: tf.distribute.Strategy) -> None:
     architecture, training = Architecture(**settings["model"]), Training(**settings["training"])
     transform = tft.TFTransformOutput(args.transform_graph_path)
     counts = TrainCounts.read(transform)
-    folder = encoder_folder(architecture.encoder)
+    folder = encoder_folder(settings["model"]["encoder"])
     backbone = load_backbone(folder)
     tokeniser = tokeniser_for(folder, backbone)
 
@@ -65,9 +66,8 @@ def train(args: FnArgs, strategy: tf.distribute.Strategy) -> None:
     if is_chief(strategy):
         exported = task_model("float32")
         exported.set_weights(trained.get_weights())
-        ServedModel(exported, tokeniser, counts.labels, settings["language"], standing.temperature).save(
-            args.serving_model_dir
-        )
+        decision = fit_decision(exported, batcher, args.train_files, args.eval_files)
+        ServedModel(exported, tokeniser, counts.labels, settings["language"], decision).save(args.serving_model_dir)
         _write_extras(args, counts, standing)
     wait_for_workers(strategy)
     if is_chief(strategy):
@@ -114,6 +114,7 @@ def _write_extras(args: FnArgs, counts: TrainCounts, standing: Standing) -> None
         slots=list(labels.slots),
         training_rows=counts.rows,
         hypothesis_lists=counts.hypothesis_lists,
+        simulated_lists=counts.simulated_lists,
         epochs_run=standing.epochs_run,
         best_epoch=standing.best_epoch,
     )

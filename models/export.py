@@ -5,24 +5,25 @@ import tensorflow as tf
 
 from ..schema import signatures
 from ..schema.features import UNKNOWN_CONFIDENCE
+from .decision import Decision
 from .labels import Labels, slot_of
 from .nbest import merge_hypotheses, offsets_in_rows
+from .ngrams import ngrams_of
 from .normaliser import Normaliser, Words, readable
+from .piece_inputs import PieceInputs
 from .slot_decoding import best_tags, spans
 from .task_model import TaskModel
-from .wordpieces import WordPieces
 
 Outputs = dict[str, tf.Tensor]
 
 NEXT_INTENTS = 2
-ABSTAIN_UNDER = 0.5  # where the answer is likelier wrong than right
 
 
 class ServedModel:
     def __init__(
-        self, task: TaskModel, tokeniser: WordPieces, labels: Labels, language: str, temperature: float
+        self, task: TaskModel, tokeniser: PieceInputs, labels: Labels, language: str, decision: Decision
     ) -> None:
-        self.task, self.tokeniser, self.labels, self.temperature = task, tokeniser, labels, temperature
+        self.task, self.tokeniser, self.labels, self.decision = task, tokeniser, labels, decision
         self.normaliser = Normaliser(language)
 
     def save(self, path: str) -> None:
@@ -30,6 +31,7 @@ class ServedModel:
         archive = keras.export.ExportArchive()
         # The endpoints bring the weights with them. Tracking the model as well would store each one twice.
         archive.track(self.normaliser)
+        archive.track(self.tokeniser)
         lists = [None, signatures.HYPOTHESES]
         endpoints = {
             signatures.TEXT_SIGNATURE: (self.answer_text, [([None], tf.string, signatures.TEXT_INPUT)]),
@@ -59,22 +61,22 @@ class ServedModel:
         confidences = tf.where((confidences >= 0) & (confidences <= 1), confidences, UNKNOWN_CONFIDENCE)
         texts, cut = readable(tf.reshape(hypotheses, [-1]))
         words = self.normaliser.locate(texts)
-        inputs = self.tokeniser(merge_hypotheses(words.text, words.row, confidences), requests)
+        heard = merge_hypotheses(words.text, words.row, confidences)
+        inputs = self.tokeniser(heard, requests)
         logits = self.task({**inputs, "confidence": confidences[:, 0]})
+        probabilities, abstain = self.decision(logits, ngrams_of(heard))
 
         of_best = tf.where(words.row % width == 0)[:, 0]
         best = Words(*(tf.gather(column, of_best) for column in words._replace(row=words.row // width)))
         words_read = tf.math.count_nonzero(inputs["word_starts"], axis=1, dtype=tf.int32)
-        outputs = self._intents(logits["pairs"]) | self._slots(texts[::width], best, logits["tags"], words_read)
-        wordless = tf.math.bincount(words.row // width, minlength=requests) == 0
-        return outputs | {
-            "abstain": wordless | (outputs["confidence"] < ABSTAIN_UNDER),
-            "truncated": cut[::width] | inputs["truncated"],
-        }
+        slots = self._slots(texts[::width], best, logits["tags"], words_read)
+        return (
+            self._intents(probabilities) | slots | {"abstain": abstain, "truncated": cut[::width] | inputs["truncated"]}
+        )
 
-    def _intents(self, logits: tf.Tensor) -> Outputs:
+    def _intents(self, probabilities: tf.Tensor) -> Outputs:
         ranked = min(1 + NEXT_INTENTS, len(self.labels.pairs))
-        confidences, pairs = tf.math.top_k(tf.nn.softmax(logits / self.temperature), ranked)
+        confidences, pairs = tf.math.top_k(probabilities, ranked)
         domains, intents = (tf.gather(names, pairs) for names in zip(*self.labels.pairs, strict=True))
         columns = {"domain": domains, "intent": intents, "confidence": confidences}
         runners_up = {f"next_{name}s": column[:, 1:] for name, column in columns.items()}

@@ -16,6 +16,7 @@ class Heard(NamedTuple):
     word: tf.Tensor
     row: tf.Tensor
     extra: tf.Tensor
+    support: tf.Tensor
     evidence: tf.Tensor
 
 
@@ -31,13 +32,14 @@ def merge_hypotheses(words: tf.Tensor, hypothesis: tf.Tensor, confidences: tf.Te
     first_in_row, word_in_row = _first_of_each(words, row)
     first_in_hypothesis, _ = _first_of_each(words, hypothesis)
     totals = tf.math.unsorted_segment_sum(tf.where(first_in_hypothesis, shares, 0.0), word_in_row, tf.size(words))
-    level = tf.minimum(tf.cast(tf.gather(totals, word_in_row) * _LEVELS + 1e-3, tf.int32), _LEVELS - 1)
+    support = tf.gather(totals, word_in_row)
+    level = tf.minimum(tf.cast(support * _LEVELS + 1e-3, tf.int32), _LEVELS - 1)
     has_alternatives = tf.gather(tf.reduce_any(present[:, 1:], axis=1), row)
     evidence = tf.where(has_alternatives, 1 + level + _LEVELS * tf.cast(extra, tf.int32), 0)
 
     new = extra & first_in_row
     keep = tf.where(~extra | (new & (offsets_in_rows(tf.cast(new, tf.int32), row) < EXTRA_WORDS)))[:, 0]
-    return Heard(*(tf.gather(column, keep) for column in (words, row, extra, evidence)))
+    return Heard(*(tf.gather(column, keep) for column in (words, row, extra, support, evidence)))
 
 
 def offsets_in_rows(sizes: tf.Tensor, row: tf.Tensor) -> tf.Tensor:

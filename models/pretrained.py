@@ -6,17 +6,21 @@ from typing import Any
 import keras_nlp
 import numpy as np
 
-from .encoder_files import read_vocabulary, strips_accents
+from .encoder_files import SENTENCE_PIECES, WORD_PIECES, read_vocabulary, strips_accents
+from .piece_inputs import MAX_PIECES, PieceInputs
+from .tokenisers import SentencePieces, WordPieces
 from .transformer import TransformerBlock, TransformerEncoder
-from .wordpieces import MAX_PIECES, WordPieces
 
 
 def load_backbone(folder: Path) -> Any:
     return keras_nlp.models.Backbone.from_preset(str(folder), dtype="float32")
 
 
-def tokeniser_for(folder: Path, backbone: Any) -> WordPieces:
-    return WordPieces(read_vocabulary(folder), strips_accents(folder), min(MAX_PIECES, backbone.max_sequence_length))
+def tokeniser_for(folder: Path, backbone: Any) -> PieceInputs:
+    max_pieces = min(MAX_PIECES, backbone.max_sequence_length)
+    if (folder / WORD_PIECES).exists():
+        return PieceInputs(WordPieces(read_vocabulary(folder), strips_accents(folder)), max_pieces)
+    return PieceInputs(SentencePieces((folder / SENTENCE_PIECES).read_bytes()), max_pieces)
 
 
 def encoder_from(backbone: Any, dropout: float, dtype: str) -> TransformerEncoder:

@@ -29,12 +29,14 @@ class TaskModel(keras.Model):
             head.build((None, self.encoder.width))
 
     def call(self, inputs: dict[str, Tensor], training: bool = False) -> dict[str, Tensor]:
-        """Logits. `pairs` scores only what training had together, so an intent never strays from its domain."""
+        """Logits, and the sentence's vector. `pairs` holds only what training had together, so an intent keeps to
+        its domain.
+        """
         sentence, words = self.encoder(inputs, training=training)
-        sentence = sentence + self.confidence_aware(sentence, inputs["confidence"])
-        domain, intent = self.domain_head(sentence), self.intent_head(sentence)
+        weighed = sentence + self.confidence_aware(sentence, inputs["confidence"])
+        domain, intent = self.domain_head(weighed), self.intent_head(weighed)
         pairs = ops.take(domain, self.pair_domains, axis=1) + ops.take(intent, self.pair_intents, axis=1)
-        return {"domain": domain, "intent": intent, "pairs": pairs, "tags": self.tag_head(words)}
+        return {"domain": domain, "intent": intent, "pairs": pairs, "tags": self.tag_head(words), "sentence": sentence}
 
     def fresh_variables(self) -> list[keras.Variable]:
         """Those that were not pretrained."""

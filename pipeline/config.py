@@ -8,14 +8,14 @@ import yaml
 from pydantic import Field, ValidationError
 
 from ..schema.errors import InputError
-from ..schema.settings import Architecture, Augmentation, GateLimits, Section, Training
+from ..schema.settings import ENGLISH_ENCODER, Architecture, Augmentation, GateLimits, Section, Training
 
 PRESETS = {file.stem: file for file in sorted(Path(__file__).with_name("presets").glob("*.yaml"))}
 _MOST_BYTES = 100_000
 
 
 class Config(Section):
-    language: str = Field("en", pattern="^[a-z]{2,3}$")
+    language: str | None = Field(None, pattern="^[a-z]{2,3}$")  # None tells it from the transcripts
     augmentation: Augmentation = Augmentation()
     model: Architecture = Architecture()
     training: Training = Training()
@@ -30,6 +30,12 @@ class Config(Section):
         for path in [PRESETS[preset], *([Path(file)] if file else [])]:
             config = config._overlaid(path)
         return config
+
+    def for_language(self, language: str) -> "Config":
+        """With nothing left to choose."""
+        usual = ENGLISH_ENCODER if language == "en" else Config.load(preset="multilingual").model.encoder
+        model = self.model.model_copy(update={"encoder": self.model.encoder or usual})
+        return self.model_copy(update={"language": language, "model": model})
 
     def model_settings(self) -> dict[str, Any]:
         """Everything that shapes the trained model."""

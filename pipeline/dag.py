@@ -13,6 +13,7 @@ from ..components.evaluator import Evaluator
 from ..components.example_gen import CorpusExampleGen
 from ..components.gate import Gate
 from ..components.pusher import CheckedPusher
+from ..components.simulator import Simulator
 from ..schema.features import SCHEMA_DIR
 from ..schema.run_folder import RunFolder
 from ..schema.splits import DEV, TRAIN
@@ -37,7 +38,7 @@ def trains(node: BaseNode) -> bool:
 
 def pipeline_for(job: Job) -> tfx.dsl.Pipeline:
     config, run = job.config, job.run
-    examples = CorpusExampleGen(job.corpus, config.language, config.augmentation.hypotheses, job.code_fingerprint)
+    examples = CorpusExampleGen(job.corpus, str(config.language), config.augmentation.hypotheses, job.code_fingerprint)
     schema = tfx.dsl.Importer(source_uri=str(SCHEMA_DIR), artifact_type=tfx.types.standard_artifacts.Schema)
     examples.with_id("ExampleGen")
     schema.with_id("Schema")
@@ -48,8 +49,15 @@ def pipeline_for(job: Job) -> tfx.dsl.Pipeline:
     validator = tfx.components.ExampleValidator(
         statistics=statistics.outputs["statistics"], schema=schema.outputs["result"]
     )
-    transform = tfx.components.Transform(
+    simulator = Simulator(
         examples=examples.outputs["examples"],
+        augmentation=config.augmentation.model_dump_json(),
+        language=config.language,
+        corpus_has_asr=bool(job.corpus.releases),
+    )
+    simulator.add_upstream_node(validator)
+    transform = tfx.components.Transform(
+        examples=simulator.outputs["completed"],
         schema=schema.outputs["result"],
         preprocessing_fn="misheard.components.preprocessing.preprocessing_fn",
         custom_config={"language": config.language, "augmentation": config.augmentation.model_dump(mode="json")},
@@ -57,7 +65,6 @@ def pipeline_for(job: Job) -> tfx.dsl.Pipeline:
         disable_analyzer_cache=True,
         disable_statistics=True,
     )
-    transform.add_upstream_node(validator)
     trainer = tfx.components.Trainer(
         examples=transform.outputs["transformed_examples"],
         transform_graph=transform.outputs["transform_graph"],
@@ -72,7 +79,7 @@ def pipeline_for(job: Job) -> tfx.dsl.Pipeline:
         },
     )
     evaluator = Evaluator(
-        examples=examples.outputs["examples"],
+        examples=simulator.outputs["completed"],
         model=trainer.outputs["model"],
         run_folder=str(run.path),
         cache_key=f"served:{run.served_model_id()}",
@@ -93,7 +100,7 @@ def pipeline_for(job: Job) -> tfx.dsl.Pipeline:
     return tfx.dsl.Pipeline(
         pipeline_name="misheard",
         pipeline_root=str(run.stages),
-        components=[examples, schema, statistics, validator, transform, trainer, evaluator, gate, pusher],
+        components=[examples, schema, statistics, validator, simulator, transform, trainer, evaluator, gate, pusher],
         enable_cache=True,
         metadata_connection_config=tfx.orchestration.metadata.sqlite_metadata_connection_config(str(run.metadata)),
         beam_pipeline_args=[*_LOCAL_BEAM, *config.beam_options],

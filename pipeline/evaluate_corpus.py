@@ -90,7 +90,7 @@ def _conclude(
     if rows.trained:
         sentences = _sentences(rows.trained, job.card.language)
         facts.append(overlap_remark(sum(case.said in sentences for case in scored), len(scored)))
-    facts += hypothesis_remarks(job.card.hypothesis_lists)
+    facts += hypothesis_remarks(job.card.hypothesis_lists, job.card.simulated_lists)
     write_page(folder.path, evaluation, headline, job.subject, facts, comparison=comparison)
 
     releases = {

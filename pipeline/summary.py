@@ -10,8 +10,15 @@ from rich.console import Console
 from rich.table import Table
 
 from ..schema.rows import TRANSCRIPT
-from ..speech.measures import COUNT, FIGURE_NAMES, SEMER, SLOT_F1
+from ..schema.utterance import SIMULATED
+from ..speech.measures import COUNT, FIGURE_NAMES, INTENT_ERROR, SEMER, SLOT_F1
 from ..speech.outcomes import CANDIDATE, SERVED
+from ..speech.significance import share_interval
+
+SIMULATED_REMARK = (
+    f'The figures for "{SIMULATED}" are on errors that misheard made up, and flatter the model. '
+    "For real ones, add recogniser output: `misheard transcribe` can make it."
+)
 
 
 def program() -> str:
@@ -47,8 +54,8 @@ def print_result(console: Console, result: dict[str, Any], run_name: str, report
     verdict = result["verdict"]
     if result["slices"]:
         console.print(metrics_table(result["slices"]), soft_wrap=False)
-    lists = hypothesis_remarks(result["model"]["hypothesis_lists"])
-    for sentence in [*lists, *left_out_remarks(result), *verdict_remarks(verdict)]:
+    lists = hypothesis_remarks(result["model"]["hypothesis_lists"], result["model"]["simulated_lists"])
+    for sentence in [*view_remarks(result["slices"]), *lists, *left_out_remarks(result), *verdict_remarks(verdict)]:
         console.print(sentence)
     if report:
         console.print(f"Report: {report}")
@@ -71,15 +78,26 @@ def p_text(p_value: float) -> str:
     return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
 
 
-def hypothesis_remarks(hypothesis_lists: dict[str, dict[str, int]]) -> list[str]:
-    """A fate that has no wording here is shown by its own name."""
+def hypothesis_remarks(hypothesis_lists: dict[str, dict[str, int]], simulated_lists: int) -> list[str]:
     fates = {"used": "used", "under_floor": "under the confidence floor", "excluded": "excluded by the config"}
     remarks = []
     for release, lists in hypothesis_lists.items():
-        said = fates | {fate: fate.replace("_", " ") for fate in lists if fate not in fates}
-        counts = ", ".join(f"{lists[fate]:,} {said[fate]}" for fate in said if fate in lists)
+        counts = ", ".join(f"{lists[fate]:,} {said}" for fate, said in fates.items() if fate in lists)
         remarks.append(f"Training rows heard by {release}: {counts}.")
+    if simulated_lists:
+        remarks.append(f"Simulated lists of hypotheses, for the rows without real ones: {simulated_lists:,}.")
     return remarks
+
+
+def view_remarks(slices: list[dict[str, Any]]) -> list[str]:
+    """How far the table can be trusted."""
+    rows, intervals = view_rows(slices), []
+    for view, row in rows.items():
+        count = round(row[CANDIDATE][COUNT])
+        low, high = share_interval(round(row[CANDIDATE][INTENT_ERROR] * count / 100), count)
+        intervals.append(f"{view} {low:.1f} to {high:.1f}")
+    remarks = [f"95% intervals of intent error: {'; '.join(intervals)}."] if rows else []
+    return remarks + [SIMULATED_REMARK] * (SIMULATED in rows)
 
 
 def left_out_remarks(result: dict[str, Any]) -> list[str]:

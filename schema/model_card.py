@@ -28,6 +28,7 @@ class ModelCard:
     hypothesis_lists: dict[str, dict[str, int]]
     epochs_run: int
     best_epoch: int
+    simulated_lists: int = 0
     format: int = MODEL_FORMAT
 
     def to_json(self) -> str:

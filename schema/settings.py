@@ -4,6 +4,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from .signatures import HYPOTHESES
 
+ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+
 
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True)
@@ -15,10 +17,11 @@ class Augmentation(Section):
     releases: tuple[str, ...] | None = None  # None is all of them
     confidence_floor: float = Field(0.2, ge=0, le=1)
     hypotheses: int = Field(1, ge=1, le=HYPOTHESES)
+    simulated_lists: int = Field(4, ge=0, le=50)  # for each training row that no chosen release heard
 
 
 class Architecture(Section):
-    encoder: str = Field("sentence-transformers/all-MiniLM-L6-v2", min_length=1)
+    encoder: str | None = Field(None, min_length=1)  # None chooses by the language
     confidence_buckets: int = Field(5, ge=1, le=100)
     dropout: float = Field(0.1, ge=0, lt=1)
 

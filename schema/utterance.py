@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+SIMULATED = "simulated"  # the release of hypotheses that we made up
+
 
 @dataclass(frozen=True, slots=True)
 class Slot:

@@ -16,7 +16,7 @@ from tensorboard.compat.proto import meta_graph_pb2, op_def_pb2, types_pb2
 
 from .quiet import loading_quietly
 
-_TEXT_OPS = ("_fast_wordpiece_tokenizer.so", "_normalize_ops.so", "_regex_split_ops.so")
+_TEXT_OPS = ("_fast_wordpiece_tokenizer.so", "_normalize_ops.so", "_regex_split_ops.so", "_sentencepiece_tokenizer.so")
 _NUMPY_TYPES: dict[int, Any] = {
     types_pb2.DT_FLOAT: np.float32,
     types_pb2.DT_INT32: np.int32,

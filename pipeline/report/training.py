@@ -5,9 +5,10 @@ from pathlib import Path
 from ...schema.rows import TRANSCRIPT
 from ...schema.run_folder import RunFolder
 from ...schema.splits import TRAIN
+from ...schema.utterance import SIMULATED
 from ...schema.words import words
 from ..last_training import LastTraining
-from ..summary import hypothesis_remarks, left_out_remarks, overlap_remark, verdict_remarks
+from ..summary import SIMULATED_REMARK, hypothesis_remarks, left_out_remarks, overlap_remark, verdict_remarks
 from .evaluation import Evaluation
 from .headline import Headline
 from .loading import evaluation_of
@@ -19,6 +20,7 @@ def write_report(run: RunFolder) -> Path:
     evaluation, result = evaluation_of(training), training.result
     verdict, version = result["verdict"], result["served_version"]
     reason, details = f"{verdict['reason'][0].upper()}{verdict['reason'][1:]}.", verdict_remarks(verdict)
+    details += [SIMULATED_REMARK] * (SIMULATED in evaluation.cases)
     if verdict["passed"]:
         headline = Headline("good", f"Pushed as version {version}", reason, details)
     else:
@@ -40,7 +42,10 @@ def _facts(training: LastTraining, evaluation: Evaluation) -> list[str]:
     return [
         *facts,
         *left_out_remarks(training.result),
-        *(hypothesis_remarks(card["hypothesis_lists"]) or ["No training row had recogniser output."]),
+        *(
+            hypothesis_remarks(card["hypothesis_lists"], card["simulated_lists"])
+            or ["No training row had recogniser output."]
+        ),
         f"The confidence floor was {card['settings']['augmentation']['confidence_floor']:g}. No test row is filtered.",
         f"The model is epoch {card['best_epoch']} of {card['epochs_run']}, the best on dev.",
     ]

@@ -4,7 +4,8 @@ from misheard.pipeline.runners.environment import job_from_environment
 
 if __name__ == "__main__":
     with job_from_environment() as job:
-        from misheard.pipeline.dag import pipeline_for
         from tfx.orchestration.local.local_dag_runner import LocalDagRunner
+
+        from misheard.pipeline.dag import pipeline_for
 
         LocalDagRunner().run(pipeline_for(job))

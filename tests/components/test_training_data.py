@@ -11,7 +11,8 @@ from misheard.components.examples import from_example, to_example
 from misheard.components.gate import schema_faults
 from misheard.components.preprocessing import TrainCounts, preprocessing_fn
 from misheard.models.encoder_files import read_vocabulary
-from misheard.models.wordpieces import WordPieces
+from misheard.models.piece_inputs import PieceInputs
+from misheard.models.tokenisers import WordPieces
 from misheard.schema.features import SCHEMA_DIR
 from misheard.schema.utterance import Hypothesis, Slot, Utterance
 from tfx_bsl.public import tfxio
@@ -55,7 +56,7 @@ def transformed(tmp_path_factory, tiny_encoder):
         _ = graph | tft_beam.WriteTransformFn(str(folder))
     output, vocabulary = tft.TFTransformOutput(str(folder)), read_vocabulary(tiny_encoder)
     counts = TrainCounts.read(output)
-    batcher = Batcher(output.transformed_feature_spec(), WordPieces(vocabulary, True), counts.labels)
+    batcher = Batcher(output.transformed_feature_spec(), PieceInputs(WordPieces(vocabulary, True)), counts.labels)
 
     def text_of(ids):
         return (

@@ -10,10 +10,11 @@ from huggingface_hub import hf_hub_download
 from misheard.models.encoder_files import encoder_folder, read_vocabulary
 from misheard.models.nbest import merge_hypotheses
 from misheard.models.normaliser import split_joined
+from misheard.models.piece_inputs import PieceInputs
 from misheard.models.pretrained import encoder_from, load_backbone, tokeniser_for
-from misheard.models.wordpieces import WordPieces
+from misheard.models.tokenisers import WordPieces
 from misheard.schema.errors import InputError
-from misheard.schema.settings import Architecture
+from misheard.schema.settings import ENGLISH_ENCODER
 from tokenizers import Tokenizer
 
 TEXTS = ["a café in zürich", "", "unsubscribe from the xylophonist newsletter", "रसोई 東 京 naïve"]
@@ -26,14 +27,14 @@ def inputs_of(tokeniser, lists):
 
 @pytest.fixture(scope="module")
 def default_encoder():
-    folder = encoder_folder(Architecture().encoder)
+    folder = encoder_folder(ENGLISH_ENCODER)
     backbone = load_backbone(folder)
     return backbone, inputs_of(tokeniser_for(folder, backbone), [[text] for text in TEXTS])
 
 
 def test_pieces_are_those_of_the_checkpoints_tokeniser(default_encoder):
     _, inputs = default_encoder
-    reference = Tokenizer.from_file(hf_hub_download(Architecture().encoder, "tokenizer.json")).compile()
+    reference = Tokenizer.from_file(hf_hub_download(ENGLISH_ENCODER, "tokenizer.json")).compile()
     ours = tf.ragged.boolean_mask(inputs["piece_ids"], inputs["piece_mask"]).to_list()
     assert ours == [[piece for piece in reference.encode(text).ids if piece] for text in TEXTS]
 
@@ -53,7 +54,7 @@ def test_the_encoder_computes_what_the_keras_nlp_backbone_does(default_encoder):
 def test_extra_words_follow_the_separator_and_overlong_text_is_cut_at_a_word(tiny_encoder):
     vocabulary = read_vocabulary(tiny_encoder)
     inputs = inputs_of(
-        WordPieces(vocabulary, True, max_pieces=7), [["play zq", "stop"], ["play play play zqx", "stop"]]
+        PieceInputs(WordPieces(vocabulary, True), max_pieces=7), [["play zq", "stop"], ["play play play zqx", "stop"]]
     )
     pieces = [" ".join(vocabulary[piece] for piece in row) for row in inputs["piece_ids"].numpy()]
     assert pieces == ["[CLS] play z ##q [SEP] stop", "[CLS] play play play [SEP] [PAD]"]

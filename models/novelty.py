@@ -1,0 +1,26 @@
+"""How far a sentence lies from everything that the model was trained on."""
+
+import numpy as np
+import tensorflow as tf
+from sklearn.covariance import oas
+
+
+class Novelty(tf.Module):
+    """The squared Mahalanobis distance from a sentence's vector to the nearest class's mean."""
+
+    def __init__(self, vectors: np.ndarray, labels: np.ndarray) -> None:
+        super().__init__()
+        classes, position = np.unique(labels, return_inverse=True)
+        means = np.stack([vectors[position == index].mean(axis=0) for index in range(len(classes))])
+        covariance, _ = oas(np.asarray(vectors - means[position], np.float64), assume_centered=True)
+        spreads, axes = np.linalg.eigh(covariance)
+        whitening = axes / np.sqrt(spreads + 1e-6)
+        self._whitening = tf.Variable(whitening, dtype=tf.float32)
+        self._means = tf.Variable(means @ whitening, dtype=tf.float32)
+
+    def __call__(self, vectors: tf.Tensor) -> tf.Tensor:
+        whitened = vectors @ self._whitening
+        to_means = tf.reduce_sum(tf.square(self._means), axis=1) - 2 * tf.matmul(
+            whitened, self._means, transpose_b=True
+        )
+        return tf.reduce_sum(tf.square(whitened), axis=1) + tf.reduce_min(to_means, axis=1)

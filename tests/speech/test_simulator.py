@@ -1,0 +1,58 @@
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from misheard.schema.words import words
+from misheard.speech.alignment import word_errors
+from misheard.speech.language import detect_language
+from misheard.speech.lexicon import lexicon_of
+from misheard.speech.simulator import Simulator
+
+
+def simulated(said, seed=0, language="en"):
+    return Simulator(lexicon_of(language), Random(seed)).hypotheses(said)
+
+
+@pytest.mark.parametrize(
+    ("language", "word", "alike"), [("en", "weather", "whether"), ("en", "buy", "by"), ("de", "licht", "nicht")]
+)
+def test_words_are_found_by_sound_or_by_spelling(language, word, alike):
+    lexicon = lexicon_of(language)
+    candidates, _ = lexicon.sounding_like(lexicon.sounds(word), word)
+    assert alike in candidates[:3]
+    assert word not in candidates
+
+
+def test_word_error_is_that_of_a_middling_recogniser(demo_rows):
+    said = [words(row["transcript"]) for row in demo_rows]
+    errors = sum(word_errors(row, simulated(row, seed)[0].text.split()) for seed, row in enumerate(said))
+    assert 0.2 < errors / sum(map(len, said)) < 0.35
+
+
+@given(
+    st.lists(st.sampled_from(["a", "play", "xqzt", "東", "seven"]), max_size=6),
+    st.integers(),
+    st.sampled_from(["en", "und"]),
+)
+def test_any_words_give_a_seeded_list_of_different_hypotheses(said, seed, language):
+    heard = simulated(said, seed, language)
+    assert heard == simulated(said, seed, language)
+    assert len({hypothesis.text for hypothesis in heard}) == len(heard)
+    assert 0 < heard[0].confidence <= 1
+
+
+@pytest.mark.parametrize(
+    ("language", "transcripts"),
+    [
+        ("en", ["play some jazz", "wake me at 7"]),
+        ("en", ["ibuprofen 200 mg refill", "amoxicillin dosage"]),
+        ("de", ["schalte das Licht in der Küche ein", "wie wird das Wetter morgen", "weck mich um 7 Uhr"]),
+        ("es", ["pon una alarma a las 7", "qué tiempo hace hoy", "quiero escuchar algo de música"]),
+        ("hi", ["रसोई की बत्ती जलाओ", "आज मौसम कैसा है"]),
+        ("ja", ["東京の天気を教えて", "七時に起こして"]),
+        ("und", ["เปิดไฟในห้องครัว"]),
+    ],
+)
+def test_the_language_is_told_from_common_words(language, transcripts):
+    assert detect_language(transcripts) == language

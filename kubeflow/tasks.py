@@ -64,8 +64,8 @@ def stage(run: RunFolder, run_id: str, node_id: str) -> int:
 
 def report(run: RunFolder, run_id: str, verdict_file: str) -> int:
     with claim.continued(run, run_id, last=True):
-        result = json.loads(run.result.read_bytes())
-    print_result(plain_console(), result, run.name)
+        result, page = json.loads(run.result.read_bytes()), _report_page(run)
+    print_result(plain_console(), result, run.name, page)
     Path(verdict_file).parent.mkdir(parents=True, exist_ok=True)
     Path(verdict_file).write_text(_PUSHED if result["verdict"]["passed"] else REFUSED)
     return exit_status.OK
@@ -77,6 +77,17 @@ def refused(run: RunFolder, run_id: str) -> int:
 
 
 ACTIONS: dict[str, Callable[..., int]] = {PREPARE: prepare, STAGE: stage, REPORT: report, REFUSED: refused}
+
+
+def _report_page(run: RunFolder) -> Path | None:
+    """A model may have been pushed by now, so a failure here must not fail the run."""
+    from ..pipeline.report import write_training_report
+
+    try:
+        return write_training_report(run)
+    except Exception:
+        logging.exception("the report page could not be written")
+        return None
 
 
 def _compiled_file(run: RunFolder) -> Path:

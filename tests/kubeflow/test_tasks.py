@@ -35,6 +35,7 @@ def test_a_run_pushes_and_the_next_is_judged_against_it(kubeflow, kfp_server, ro
     assert status == 0, (said, list(kfp_server.runs["run-1"].logs.values())[-1])
     assert "Trainer            succeeded" in said and "driver" not in said
     assert "Pushed as version 1" in kfp_server.runs["run-1"].logs["report"]
+    assert (run.path / "report.html").exists()
     first = run.served_model_id()
 
     # The same test rows, and training rows that teach the wrong intents.

@@ -63,6 +63,7 @@ setup(
             "playwright",
             "psutil",
             "pytest",
+            "pytest-xdist",
             "ruff",
             "tokenizers",
             "types-PyYAML",

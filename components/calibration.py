@@ -34,7 +34,7 @@ def fit_decision(task: TaskModel, batcher: Batcher, train_files: Sequence[str], 
     weights = fit_weights(network_scores[known], ngram_scores[known], labels[known])
     right = np.argmax(weights[0] * network_scores + weights[1] * ngram_scores, axis=1) == labels
     limit = np.quantile(novelty(vectors).numpy()[right], 1 - NOVEL_SHARE) if right.any() else np.inf
-    return Decision(ngram_model, novelty, *map(float, weights), float(limit))
+    return Decision(ngram_model, novelty, float(weights[0]), float(weights[1]), float(limit))
 
 
 def _joined_ngrams(batches: list[Batch]) -> tuple[Ngrams, np.ndarray]:

@@ -76,8 +76,8 @@ class TrainCounts:
             kind, *names = fact.split("\t")
             counts[kind][tuple(names)] = int(count)
         lists: dict[str, dict[str, int]] = {}
-        for (release, fate), count in sorted(counts[_LIST].items()):
-            lists.setdefault(release, {})[fate] = count
+        for (release, fate), rows in sorted(counts[_LIST].items()):
+            lists.setdefault(release, {})[fate] = rows
         simulated = lists.pop(SIMULATED, {}).get("used", 0)
         labels = Labels.of(counts[_PAIR], (name for (name,) in counts[_SLOT]))
         return cls(counts[_PAIR].total(), labels, lists, simulated)

@@ -1,5 +1,7 @@
 """The served graph, from raw strings to labels and slot values, and its export as a SavedModel."""
 
+from collections.abc import Callable
+
 import keras
 import tensorflow as tf
 
@@ -33,7 +35,7 @@ class ServedModel:
         archive.track(self.normaliser)
         archive.track(self.tokeniser)
         lists = [None, signatures.HYPOTHESES]
-        endpoints = {
+        endpoints: dict[str, tuple[Callable[..., Outputs], list[tuple]]] = {
             signatures.TEXT_SIGNATURE: (self.answer_text, [([None], tf.string, signatures.TEXT_INPUT)]),
             signatures.ASR_SIGNATURE: (
                 self.answer,

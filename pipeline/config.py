@@ -15,7 +15,7 @@ _MOST_BYTES = 100_000
 
 
 class Config(Section):
-    language: str | None = Field(None, pattern="^[a-z]{2,3}$")  # None tells it from the transcripts
+    language: str | None = Field(default=None, pattern="^[a-z]{2,3}$")  # None tells it from the transcripts
     augmentation: Augmentation = Augmentation()
     model: Architecture = Architecture()
     training: Training = Training()

@@ -11,9 +11,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from hypothesis import settings
+from safetensors.numpy import save_file
+
 from misheard.pipeline.commands.demo import DEMO_CORPUS
 from misheard.schema.words import words
-from safetensors.numpy import save_file
 
 # No library may look for cloud credentials or a metadata server.
 os.environ.update(NO_GCE_CHECK="true", GCE_METADATA_HOST="127.0.0.1:9", GCE_METADATA_IP="127.0.0.1:9")

@@ -9,11 +9,12 @@ import sys
 from contextlib import ExitStack
 
 import pytest
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+from tensorboard.util.tensor_util import make_ndarray
+
 from misheard import Config
 from misheard.schema.model_card import ModelCard
 from misheard.schema.run_folder import RunFolder
-from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
-from tensorboard.util.tensor_util import make_ndarray
 
 EPOCHS = 3
 # Sums in bfloat16 depend on their order.

@@ -3,6 +3,7 @@ import shutil
 from subprocess import CompletedProcess
 
 import pytest
+
 from misheard.components.pusher import push
 from misheard.components.serving_files import WARM_UP_FILE
 from misheard.schema.run_folder import RunFolder

@@ -6,6 +6,8 @@ import tensorflow as tf
 import tensorflow_data_validation as tfdv
 import tensorflow_transform as tft
 import tensorflow_transform.beam as tft_beam
+from tfx_bsl.public import tfxio
+
 from misheard.components.batches import Batcher
 from misheard.components.examples import from_example, to_example
 from misheard.components.gate import schema_faults
@@ -15,7 +17,6 @@ from misheard.models.piece_inputs import PieceInputs
 from misheard.models.tokenisers import WordPieces
 from misheard.schema.features import SCHEMA_DIR
 from misheard.schema.utterance import Hypothesis, Slot, Utterance
-from tfx_bsl.public import tfxio
 
 SCHEMA = tfdv.load_schema_text(str(SCHEMA_DIR / "schema.pbtxt"))
 ALARM = Utterance(

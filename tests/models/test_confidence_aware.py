@@ -1,6 +1,7 @@
 import keras
 import numpy as np
 import tensorflow as tf
+
 from misheard.models.confidence_aware import ConfidenceAwareDense
 
 

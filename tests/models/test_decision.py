@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
 import tensorflow as tf
+from scipy.special import softmax
+
 from misheard.models.decision import fit_weights
 from misheard.models.nbest import merge_hypotheses
 from misheard.models.ngrams import NgramModel, ngrams_of
 from misheard.models.normaliser import split_joined
 from misheard.models.novelty import Novelty
-from scipy.special import softmax
 
 
 def ngrams(*texts):

@@ -3,6 +3,7 @@
 import unicodedata
 
 import pytest
+
 from misheard.schema.signatures import Request
 from misheard.serving.local_model import LocalModel
 

@@ -3,6 +3,7 @@ from math import log
 import numpy as np
 import pytest
 import tensorflow as tf
+
 from misheard.models.losses import adversarial_loss, cross_entropy, divergence
 
 

@@ -1,4 +1,5 @@
 import tensorflow as tf
+
 from misheard.models.nbest import EXTRA_WORDS, merge_hypotheses
 from misheard.models.normaliser import split_joined
 

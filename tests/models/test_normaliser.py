@@ -2,6 +2,7 @@ import pytest
 import tensorflow as tf
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from misheard.models.normaliser import Normaliser, readable
 from misheard.schema.words import locate_words
 

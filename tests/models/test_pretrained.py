@@ -2,20 +2,23 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
 import tensorflow as tf
 from huggingface_hub import hf_hub_download
-from misheard.models.encoder_files import encoder_folder, read_vocabulary
+from tokenizers import Tokenizer
+
+from misheard import Config
+from misheard.models.encoder_files import SENTENCE_PIECES, encoder_folder, read_vocabulary
 from misheard.models.nbest import merge_hypotheses
 from misheard.models.normaliser import split_joined
 from misheard.models.piece_inputs import PieceInputs
 from misheard.models.pretrained import encoder_from, load_backbone, tokeniser_for
-from misheard.models.tokenisers import WordPieces
+from misheard.models.tokenisers import SentencePieces, WordPieces
 from misheard.schema.errors import InputError
 from misheard.schema.settings import ENGLISH_ENCODER
-from tokenizers import Tokenizer
 
 TEXTS = ["a café in zürich", "", "unsubscribe from the xylophonist newsletter", "रसोई 東 京 naïve"]
 
@@ -37,6 +40,15 @@ def test_pieces_are_those_of_the_checkpoints_tokeniser(default_encoder):
     reference = Tokenizer.from_file(hf_hub_download(ENGLISH_ENCODER, "tokenizer.json")).compile()
     ours = tf.ragged.boolean_mask(inputs["piece_ids"], inputs["piece_mask"]).to_list()
     assert ours == [[piece for piece in reference.encode(text).ids if piece] for text in TEXTS]
+
+
+def test_sentence_pieces_are_those_of_the_multilingual_checkpoints_tokeniser():
+    name, words = Config.load(preset="multilingual").model.encoder, ["strassenlampe", "einschalten", "बत्ती", "天", "𓀀"]
+    reference = Tokenizer.from_file(hf_hub_download(name, "tokenizer.json")).compile()
+    tokeniser = SentencePieces(Path(hf_hub_download(name, SENTENCE_PIECES)).read_bytes())
+    ours = [[tokeniser.first, *ids, tokeniser.separator] for ids in tokeniser(tf.constant(words)).to_list()]
+    lone_space = 6
+    assert ours == [[piece for piece in reference.encode(word).ids if piece != lone_space] for word in words]
 
 
 def test_the_encoder_computes_what_the_keras_nlp_backbone_does(default_encoder):

@@ -2,6 +2,7 @@ from itertools import pairwise, product
 
 import numpy as np
 import tensorflow as tf
+
 from misheard.models.slot_decoding import best_tags, spans
 
 

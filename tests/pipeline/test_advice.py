@@ -1,6 +1,7 @@
 from types import SimpleNamespace
 
 import pytest
+
 from misheard.pipeline.advice import advise
 from misheard.pipeline.config import Config
 from misheard.schema.utterance import Hypothesis, Utterance

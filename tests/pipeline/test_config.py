@@ -1,4 +1,5 @@
 import pytest
+
 from misheard import Config, InputError
 from misheard.pipeline.config import PRESETS
 

@@ -1,4 +1,5 @@
 import pytest
+
 from misheard.pipeline.drift import Drift, Profile
 from misheard.schema.signatures import Request
 

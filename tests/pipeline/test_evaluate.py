@@ -2,6 +2,7 @@ import json
 import shutil
 
 import pytest
+
 from misheard import load_run
 from misheard.pipeline.config import Config
 from misheard.schema.run_folder import RunFolder

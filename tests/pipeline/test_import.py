@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
+
 from misheard.pipeline.cli import main
 
 LABELS = "id,text,intent\nu1,wake me,alarm\nu2,play jazz,music\n"

@@ -2,6 +2,7 @@ import json
 import shutil
 
 import pytest
+
 from misheard.pipeline.cli import main
 from misheard.schema.model_card import CARD_FILE
 from misheard.schema.run_folder import RunFolder

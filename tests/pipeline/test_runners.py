@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+
 from misheard.pipeline import runners
 from misheard.pipeline.commands.demo import DEMO_CORPUS
 from misheard.schema.run_folder import RunFolder

@@ -3,6 +3,7 @@
 import socket
 
 import pytest
+
 from misheard.pipeline.cli import main
 
 ANY_PORTS = ["--grpc-port=0", "--rest-port=0"]

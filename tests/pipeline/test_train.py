@@ -8,6 +8,7 @@ import sys
 import time
 
 import pytest
+
 from misheard.pipeline.commands.demo import DEMO_CORPUS
 from misheard.schema.rows import utterance_from_row
 from misheard.schema.run_folder import RunFolder

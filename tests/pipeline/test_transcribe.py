@@ -5,6 +5,7 @@ from contextlib import nullcontext
 
 import numpy as np
 import pytest
+
 from misheard.pipeline.cli import main
 from misheard.schema.errors import InputError
 from misheard.schema.words import words
@@ -159,6 +160,7 @@ def test_a_missing_extra_says_how_to_install_it(tmp_path, monkeypatch, capsys):
 @pytest.mark.skipif(not all(map(importlib.util.find_spec, engines.EXTRA_MODULES)), reason="needs the transcribe extra")
 def test_real_recognisers_hear_spoken_text_and_a_recording(tmp_path):
     import soundfile
+
     from misheard.speech.model_files import voice_files
     from misheard.speech.piper_voice import PiperVoice
 

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+
 from misheard.schema.corpus import read_rows
 from misheard.schema.errors import InputError
 

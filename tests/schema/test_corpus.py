@@ -3,6 +3,7 @@ import json
 from pathlib import Path
 
 import pytest
+
 from misheard.schema.corpus import open_corpus, read_rows
 from misheard.schema.errors import InputError
 from misheard.schema.jsonl import read_file

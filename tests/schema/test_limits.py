@@ -3,6 +3,7 @@ import json
 import tracemalloc
 
 import pytest
+
 from misheard.schema import limits
 from misheard.schema.corpus import read_rows
 

@@ -1,4 +1,5 @@
 import pytest
+
 from misheard.schema.errors import InputError
 from misheard.schema.logs import is_log, read_logs
 

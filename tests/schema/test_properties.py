@@ -9,6 +9,7 @@ import pytest
 import yaml
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+
 from misheard.schema.corpus import read_rows
 from misheard.schema.errors import InputError
 from misheard.schema.findings import Findings

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+
 from misheard.schema.errors import InputError
 from misheard.schema.run_folder import RunFolder, write_json
 

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import grpc
 import pytest
+
 from misheard.schema.run_folder import RunFolder
 from misheard.schema.signatures import Answer
 from misheard.serving.local_model import LocalModel

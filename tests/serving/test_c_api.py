@@ -4,9 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from tensorflow.core.example.example_pb2 import Example
+
 from misheard.schema.signatures import answers_from, asr_inputs
 from misheard.serving.c_api import Session, TensorFlowError
-from tensorflow.core.example.example_pb2 import Example
 
 
 @pytest.fixture(scope="module")

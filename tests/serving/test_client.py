@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 from grpc import StatusCode
+
 from misheard.schema.errors import InputError
 from misheard.schema.run_folder import RunFolder
 from misheard.schema.serving_contract import REQUEST_ROWS

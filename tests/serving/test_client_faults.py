@@ -13,10 +13,11 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from grpc import StatusCode
+from tensorflow_serving.apis import prediction_service_pb2_grpc as services
+
 from misheard.pipeline.cli import main
 from misheard.schema.errors import InputError
 from misheard.serving import Client, ServingError
-from tensorflow_serving.apis import prediction_service_pb2_grpc as services
 
 HANG = None
 

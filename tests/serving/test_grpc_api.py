@@ -4,13 +4,14 @@ import grpc
 import pytest
 import tensorflow as tf
 from grpc import StatusCode
-from misheard.schema.serving_contract import REQUEST_BYTES, REQUEST_ROWS
-from misheard.schema.signatures import answers_from, asr_inputs
 from tensorflow_serving.apis.get_model_metadata_pb2 import GetModelMetadataRequest, SignatureDefMap
 from tensorflow_serving.apis.get_model_status_pb2 import GetModelStatusRequest, ModelVersionStatus
 from tensorflow_serving.apis.model_service_pb2_grpc import ModelServiceStub
 from tensorflow_serving.apis.predict_pb2 import PredictRequest
 from tensorflow_serving.apis.prediction_service_pb2_grpc import PredictionServiceStub
+
+from misheard.schema.serving_contract import REQUEST_BYTES, REQUEST_ROWS
+from misheard.schema.signatures import answers_from, asr_inputs
 
 SPEC = {"name": "misheard"}
 

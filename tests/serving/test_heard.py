@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+
 from misheard.schema.errors import InputError
 from misheard.schema.signatures import Request
 from misheard.serving.heard import request_from

@@ -1,9 +1,10 @@
 import pytest
 import tensorflow as tf
+from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
+
 from misheard.schema.errors import InputError
 from misheard.serving.linked_ops import unlinked_ops
 from misheard.serving.load_check import checked_session
-from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
 
 
 def test_tf_serving_links_every_op_of_the_pushed_model(trained_run):

@@ -2,11 +2,12 @@ import shutil
 import weakref
 
 import pytest
+from tensorflow_serving.apis.get_model_status_pb2 import GetModelStatusRequest, ModelVersionStatus
+
 from misheard.schema.errors import InputError
 from misheard.schema.run_folder import RunFolder
 from misheard.serving.loaded_versions import LoadedVersions
 from misheard.serving.model_service import ModelService
-from tensorflow_serving.apis.get_model_status_pb2 import GetModelStatusRequest, ModelVersionStatus
 
 
 class Model:

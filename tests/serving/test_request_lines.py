@@ -1,6 +1,7 @@
 import io
 
 import pytest
+
 from misheard.schema import limits
 from misheard.schema.errors import InputError
 from misheard.serving.request_lines import arrived_lines, parse_request

@@ -6,6 +6,7 @@ from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 import pytest
+
 from misheard.schema.serving_contract import REQUEST_BYTES, REQUEST_ROWS
 from misheard.schema.signatures import Answer, answers_from, asr_inputs
 

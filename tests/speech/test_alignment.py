@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from misheard.schema.features import NO_SLOT, UNKNOWN
 from misheard.schema.utterance import Slot
 from misheard.schema.words import locate_words

@@ -1,4 +1,5 @@
 import pytest
+
 from misheard.speech.harm import Harm, SlotErrors, harm_by_label, harm_by_slot, slot_errors
 
 from ..made_up import answer, cases, row

@@ -1,4 +1,5 @@
 import pytest
+
 from misheard.speech.significance import Rate, chance_of_shift, share_interval
 from misheard.speech.slicing import confidence_band, word_error_band
 

@@ -1,6 +1,7 @@
 from contextlib import closing
 
 import pytest
+
 from misheard.schema.errors import InputError
 from misheard.schema.utterance import Hypothesis
 from misheard.speech.journal import Journal

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+
 from misheard.schema.errors import InputError
 from misheard.speech.listener import SPEEDS, Clip, Listener
 from misheard.speech.waveform import SAMPLE_RATE

@@ -1,6 +1,7 @@
 from types import SimpleNamespace
 
 import pytest
+
 from misheard.schema.utterance import Slot, Utterance
 from misheard.speech.measures import Score, Tally
 

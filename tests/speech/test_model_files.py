@@ -1,4 +1,5 @@
 import pytest
+
 from misheard.schema.errors import InputError
 from misheard.speech.model_files import model_file, voice_files
 

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+
 from misheard.speech.release_comparison import compare_releases, worse_than_transcripts
 
 from ..made_up import answer, cases, row

@@ -1,4 +1,5 @@
 import pytest
+
 from misheard.speech.reliability import Reliability
 
 from ..made_up import answer, cases, row

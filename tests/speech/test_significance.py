@@ -3,6 +3,7 @@ from itertools import product
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from misheard.speech.significance import chance_of_excess, chance_of_guessing, holm
 
 

@@ -3,6 +3,7 @@ from random import Random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from misheard.schema.words import words
 from misheard.speech.alignment import word_errors
 from misheard.speech.language import detect_language

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+
 from misheard.speech.waveform import SAMPLE_RATE, resampled, with_noise
 
 

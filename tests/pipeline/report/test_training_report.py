@@ -2,6 +2,7 @@ import json
 import shutil
 
 import pytest
+
 from misheard import InputError, load_run
 from misheard.pipeline.report import write_training_report
 from misheard.schema.run_folder import RunFolder

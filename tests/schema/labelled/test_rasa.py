@@ -1,4 +1,5 @@
 import pytest
+
 from misheard.schema.corpus import read_rows
 
 NLU = """\

@@ -1,4 +1,5 @@
 import pytest
+
 from misheard.schema.corpus import open_corpus, read_rows
 
 FILES = {

@@ -1,6 +1,7 @@
 import gzip
 
 import pytest
+
 from misheard.schema.corpus import read_rows
 from misheard.schema.utterance import Hypothesis, Slot, Utterance
 

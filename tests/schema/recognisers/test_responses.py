@@ -1,6 +1,7 @@
 import math
 
 import pytest
+
 from misheard.schema.errors import InputError
 from misheard.schema.findings import Findings
 from misheard.schema.recognisers import hypotheses_from_response as heard

@@ -12,6 +12,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
+
 from misheard.kubeflow import client
 from misheard.pipeline.cli import main
 

@@ -4,6 +4,7 @@ import pytest
 import yaml
 from google.protobuf.json_format import ParseDict
 from kfp.pipeline_spec import pipeline_spec_pb2 as protos
+
 from misheard import Config
 
 
@@ -22,6 +23,7 @@ def compiled(kubeflow, tmp_path):
 
 def test_the_package_is_strict_kfp_with_a_task_for_each_node_in_turn(compiled, tmp_path):
     from kfp.kubernetes.kubernetes_executor_config_pb2 import KubernetesExecutorConfig
+
     from misheard.pipeline.dag import pipeline_for
     from misheard.pipeline.job import Job
     from misheard.schema.run_folder import RunFolder

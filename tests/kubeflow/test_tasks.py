@@ -5,6 +5,7 @@ import time
 from collections import Counter
 
 import pytest
+
 from misheard import Config, InputError
 from misheard.pipeline import claim
 from misheard.pipeline.job import Job

@@ -30,6 +30,7 @@ setup(
         "keras-nlp==0.32.*",
         "kfp==2.16.1",
         "kfp-kubernetes==2.16.1",
+        "kfp-server-api",
         "aiohttp",
         "filelock",
         "grpcio",
@@ -51,6 +52,7 @@ setup(
         "tensorboard",
         "tensorflow-serving-api",
         "tqdm",
+        "urllib3",
         "wordfreq>=3",
     ],
     extras_require={
@@ -65,9 +67,11 @@ setup(
             "pytest",
             "pytest-xdist",
             "ruff",
+            "sentencepiece",
             "tokenizers",
             "types-PyYAML",
         ],
+        "cuda": ["tensorflow[and-cuda]"],
         # Piper is GPL-3.0, so it must stay optional.
         "transcribe": ["ctranslate2", "onnxruntime", "piper-tts>=1.8", "soundfile", "tokenizers>=1"],
     },

@@ -48,7 +48,6 @@ def train(args: FnArgs, strategy: tf.distribute.Strategy) -> None:
     counts = TrainCounts.read(transform)
     folder = encoder_folder(settings["model"]["encoder"])
     backbone = load_backbone(folder)
-    tokeniser = tokeniser_for(folder, backbone)
 
     def task_model(precision: str) -> TaskModel:
         encoder = encoder_from(backbone, architecture.dropout, precision)
@@ -58,6 +57,8 @@ def train(args: FnArgs, strategy: tf.distribute.Strategy) -> None:
     inputs = repr([args.transform_graph_path, sorted(args.custom_config.items())])
     checkpoints = Path(args.custom_config["checkpoints"]) / hashlib.sha256(inputs.encode()).hexdigest()[:16]
     keras.utils.set_random_seed(training.seed)
+    # After the seed: setting it clears TensorFlow's kernels, and a loaded SentencePiece model with them.
+    tokeniser = tokeniser_for(folder, backbone)
     batcher = Batcher(transform.transformed_feature_spec(), tokeniser, counts.labels)
     with strategy.scope():
         trained = task_model(training_precision())

@@ -16,13 +16,13 @@ def add_corpus_arguments(parser: argparse.ArgumentParser) -> None:
         "--column",
         dest="columns",
         metavar="FIELD=HEADER",
-        action=_AddColumn,
+        action=AddColumn,
         default={},
         help="the CSV or TSV column that holds a field, as in text=Question (repeatable)",
     )
 
 
-class _AddColumn(argparse.Action):
+class AddColumn(argparse.Action):
     def __call__(
         self, parser: argparse.ArgumentParser, namespace: argparse.Namespace, value: Any, option: str | None = None
     ) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ...kubeflow.placement import Placement, require_pod_path
 from ...schema.errors import InputError
 from .. import exit_status
-from .corpus_options import _AddColumn
+from .corpus_options import AddColumn
 
 if TYPE_CHECKING:
     from ...kubeflow.client import Pipelines
@@ -49,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _add_pipeline_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("corpus", metavar="CORPUS", nargs="?", help="its path in a pod (default: MOUNT/corpus)")
     parser.add_argument(
-        "--column", dest="columns", metavar="FIELD=HEADER", action=_AddColumn, default={}, help="as for train"
+        "--column", dest="columns", metavar="FIELD=HEADER", action=AddColumn, default={}, help="as for train"
     )
     parser.add_argument("--preset", metavar="NAME", default="default", help="as for train")
     parser.add_argument("--config", metavar="FILE", type=Path, help="as for train; a file on this machine")

@@ -27,7 +27,7 @@ def labels(answer):
         ("switch on the kitchen lights", "Switch on, the kitchen lights.", "SWITCH ON THE KITCHEN LIGHTS"),
         ("set a timer for twelve minutes", "Set a timer for 12 minutes!", "set a timer for １２ minutes"),
         ("wake me at five thirty am", "wake me at 5:30 a.m.", "Wake me at 5.30 AM"),
-        ("weather in zürich", unicodedata.normalize("NFD", "weather in Zürich"), "weather  in\tZÜRICH"),
+        ("rain in zürich today", unicodedata.normalize("NFD", "rain in Zürich today"), "rain  in\tZÜRICH today"),
     ],
 )
 def test_how_text_is_written_makes_no_difference_to_labels(model, texts):

@@ -38,7 +38,7 @@ def split_of_row(row):
 
 def test_a_person_sees_stages_a_table_a_verdict_and_no_library_noise(first_training):
     run, done = first_training
-    assert [stage for stage in stage_lines(done.stderr) if stage != "Schema"] == [*STAGES, "Pusher"]
+    assert [stage for stage in stage_lines(done.stderr) if stage != "Schema"] == [*STAGES, "Pusher", "Report"]
     assert len([line for line in done.stderr.splitlines() if not line.startswith("  ")]) == 1
     for expected in ("transcript", "sphinx", "whisper", "SemER", "too small to tell", "Pushed as version 1"):
         assert expected in done.stdout

@@ -3,8 +3,7 @@
 #   docker build -f kubeflow/Dockerfile --target cuda -t IMAGE .
 # Debian 13, because the wheels of ml-metadata and TensorFlow Data Validation need glibc 2.39.
 
-# The full image has a compiler, for the few packages that come without a wheel.
-FROM python:3.11-trixie AS locked
+FROM python:3.11-slim-trixie AS locked
 ENV PIP_NO_CACHE_DIR=1
 RUN python -m venv /opt/misheard
 COPY requirements.lock /tmp/

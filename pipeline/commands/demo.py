@@ -14,6 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from ...schema.run_folder import RunFolder
     from ...serving.local_model import LocalModel
+    from ...serving.quiet import loading_quietly
     from ..config import Config
     from ..local_run import train
 
@@ -21,8 +22,10 @@ def run(arguments: argparse.Namespace) -> int:
     if (status := train(DEMO_CORPUS, folder, Config.load(preset="quick"))) != exit_status.OK:
         return status
     views = _misheard_views()
+    with loading_quietly():
+        answers = LocalModel(folder.require_served()).answer([view.request for view in views])
     print("\nMisheard sentences from the test split:")
-    for view, answer in zip(views, LocalModel(folder.require_served()).answer([v.request for v in views]), strict=True):
+    for view, answer in zip(views, answers, strict=True):
         utterance = view.utterance
         slots = "".join(f', {slot.name} "{slot.value}"' for slot in answer.slots)
         verdict = "right" if answer.intent == utterance.intent else f"wrong: it is {utterance.intent}"

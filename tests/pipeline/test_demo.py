@@ -11,6 +11,7 @@ def demo(misheard, tmp_path_factory):
     run = tmp_path_factory.mktemp("demo") / "run"
     done = misheard("demo", "--out", run)
     assert done.returncode == 0, done.stdout + done.stderr
+    assert "I0000" not in done.stderr  # TensorFlow's notices
     return done.stdout, LocalModel(run / "serving/1")
 
 

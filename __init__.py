@@ -5,8 +5,12 @@ from typing import Any
 
 # Imported on first use: the pipeline takes seconds to import, and most commands do without it.
 _PUBLIC = {
+    "AdversarialLoss": ".models.losses",
+    "ConfidenceAware": ".models.confidence_aware",
+    "ConfidenceAwareDense": ".models.confidence_aware",
     "Config": ".pipeline.config",
     "InputError": ".schema.errors",
+    "QLoss": ".models.losses",
     "build_pipeline": ".pipeline.dag",
     "load_run": ".pipeline.report.loading",
 }

@@ -1,29 +1,23 @@
 """Transformed examples to model inputs. Works on many utterances at a time, with the serving graph's own text code."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
 
 import tensorflow as tf
 
 from ..models.labels import OUTSIDE, UNLABELLED, Labels, tag_of
-from ..models.nbest import merge_hypotheses
-from ..models.ngrams import ngrams_of
 from ..models.normaliser import split_joined
 from ..models.piece_inputs import PieceInputs
 from ..schema import features as f
 from ..schema.signatures import HYPOTHESES
-
-Batch = dict[str, Any]
+from .example_files import records
+from .paired_batches import SHUFFLE_ROWS, Batch, as_is, as_pairs, endless_batches, per_word
 
 # Some requests bring the best hypothesis alone, so some training pairs do too.
 ONE_BEST_SHARE = 0.2
-_SHUFFLE_ROWS = 100_000
-_BATCHES_SORTED_TOGETHER = 32
+_REAL_SHARE = 0.5
 _DEV_ROWS = 3_000
 _VIEW_BATCH_ROWS = 64
 _NO_RANK = -2  # that no hypothesis follows
-# There is no Python control flow on tensors here, and AutoGraph takes seconds to find that out.
-_as_is = tf.autograph.experimental.do_not_convert
 
 
 class Batcher:
@@ -37,47 +31,39 @@ class Batcher:
 
     def training(self, files: Sequence[str], rows: int, batch_size: int, seed: int) -> tf.data.Dataset:
         """Endless batches of similar length. Each pass pairs a transcript with one of its hypotheses, at random."""
-        together = min(max(rows // batch_size, 1), _BATCHES_SORTED_TOGETHER)
-        records = _records(files).shuffle(min(rows, _SHUFFLE_ROWS), seed).repeat()
-
-        def cut_up(index: tf.Tensor, serialised: tf.Tensor) -> tf.data.Dataset:
-            seeds = tf.random.split(tf.stack([tf.constant(seed, tf.int64), index]), 4)
-            pairs = self._pairs_of(tf.io.parse_example(serialised, self._feature_spec), seeds)
-            lengths = tf.reduce_max(tf.reduce_sum(tf.cast(pairs["piece_mask"], tf.float32), axis=2), axis=1)
-            order = tf.argsort(lengths + tf.random.stateless_uniform(tf.shape(lengths), seeds[2], maxval=3))
-            batches = tf.random.experimental.stateless_shuffle(tf.reshape(order, [together, batch_size]), seeds[3])
-            return tf.data.Dataset.from_tensor_slices(batches).map(lambda chosen: _trimmed(pairs, chosen))
-
-        return (
-            records.batch(together * batch_size, drop_remainder=True).enumerate().flat_map(_as_is(cut_up)).prefetch(2)
-        )
+        return endless_batches(files, rows, batch_size, seed, self._pairs_of)
 
     def dev(self, files: Sequence[str]) -> tf.data.Dataset:
         """The transcript and every release's list, as serving would get them, for a sample of the rows."""
-        return self._sampled_views(files, _DEV_ROWS, f.ASR_RANK, 0).cache()
+        return self._sampled_views(files, _DEV_ROWS, lambda examples: examples[f.ASR_RANK] == 0).cache()
 
     def paired_views(self, files: Sequence[str], rows: int) -> tf.data.Dataset:
         """The transcript and every list that training can pair with it, for a sample of the rows."""
-        return self._sampled_views(files, rows, f.ASR_PAIRED, 1)
+        return self._sampled_views(files, rows, lambda examples: examples[f.ASR_PAIRED] != f.NOT_PAIRED)
 
-    def _sampled_views(self, files: Sequence[str], rows: int, feature: str, wanted: int) -> tf.data.Dataset:
+    def _sampled_views(
+        self, files: Sequence[str], rows: int, wanted: Callable[[dict], tf.RaggedTensor]
+    ) -> tf.data.Dataset:
         def views(serialised: tf.Tensor) -> Batch:
             examples = tf.io.parse_example(serialised, self._feature_spec)
-            marks = _numbered(tf.ones_like(serialised, tf.int64) * wanted, examples[feature], -1)
-            row, text = tf.unstack(tf.cast(tf.where(marks == wanted), tf.int32), axis=1)
+            marks = _numbered(tf.ones_like(serialised, tf.bool), wanted(examples), False)
+            row, text = tf.unstack(tf.cast(tf.where(marks), tf.int32), axis=1)
             return self._views(examples, row, text, tf.ones_like(row, tf.bool))
 
-        return _records(files).shuffle(_SHUFFLE_ROWS, 0).take(rows).batch(_VIEW_BATCH_ROWS).map(_as_is(views))
+        return records(files).shuffle(SHUFFLE_ROWS, 0).take(rows).batch(_VIEW_BATCH_ROWS).map(as_is(views))
 
-    def _pairs_of(self, examples: dict, seeds: tf.Tensor) -> Batch:
-        count = tf.size(examples[f.WORDS])
-        pairable = _numbered(tf.zeros([count], tf.int64), examples[f.ASR_PAIRED], 0) > 0
-        draws = tf.where(pairable, tf.random.stateless_uniform(tf.shape(pairable), seeds[0]), -1.0)
+    def _pairs_of(self, serialised: tf.Tensor, seeds: tf.Tensor) -> Batch:
+        examples, count = tf.io.parse_example(serialised, self._feature_spec), tf.size(serialised)
+        kinds = _numbered(tf.zeros([count], tf.int64), examples[f.ASR_PAIRED], f.NOT_PAIRED)
+        draws = tf.random.stateless_uniform(tf.shape(kinds), seeds[0])
+        # The transcript's own draw decides whether a row with both kinds of list gets a real one.
+        wanted = tf.cast(tf.where(draws[:, :1] < _REAL_SHARE, f.PAIRED_REAL, f.PAIRED_SIMULATED), tf.int64)
+        pairable = kinds != f.NOT_PAIRED
+        draws = tf.where(pairable, draws + tf.cast(kinds == wanted, tf.float32), -1.0)
         heard = tf.where(tf.reduce_any(pairable, axis=1), tf.argmax(draws, axis=1, output_type=tf.int32), -1)
         text = tf.reshape(tf.stack([tf.zeros_like(heard), heard], axis=1), [-1])
         whole_list = tf.random.stateless_uniform(tf.shape(text), seeds[1]) >= ONE_BEST_SHARE
-        views = self._views(examples, tf.repeat(tf.range(count), 2), text, whole_list)
-        return {name: tf.stack([column[0::2], column[1::2]], axis=1) for name, column in _for_network(views).items()}
+        return as_pairs(_for_network(self._views(examples, tf.repeat(tf.range(count), 2), text, whole_list)))
 
     def _views(self, examples: dict, row: tf.Tensor, text: tf.Tensor, whole_list: tf.Tensor) -> Batch:
         """Inputs and labels for each `text` of each `row`, with the hypotheses below it where `whole_list`."""
@@ -96,27 +82,29 @@ class Batcher:
         texts = tf.where(
             in_list | ((below == 0) & exists[:, None]), from_text_on(examples[f.WORDS], f.ASR_WORDS, ""), ""
         )
-        confidences = tf.where(in_list, from_text_on(1.0, f.ASR_CONFIDENCE, 1.0), f.UNKNOWN_CONFIDENCE)
-        heard = merge_hypotheses(*split_joined(tf.reshape(texts, [-1])), confidences)
+        given = from_text_on(1.0, f.ASR_CONFIDENCE, 1.0)
+        confidences = tf.where(in_list, given, f.UNKNOWN_CONFIDENCE)
+        heard = self._tokeniser.hear(*split_joined(tf.reshape(texts, [-1])), confidences)
         inputs = self._tokeniser(heard, tf.size(row))
         del inputs["truncated"]
 
         is_word = inputs["word_starts"] > 0
-        owners = _per_word(from_text_on(examples[f.OWNERS], f.ASR_OWNERS, "")[:, 0], is_word)
+        owners = per_word(from_text_on(examples[f.OWNERS], f.ASR_OWNERS, "")[:, 0], is_word)
         slots = tf.gather(self._slots.lookup(examples[f.SLOT_NAME]), row).to_tensor(-1)
         domain, intent = tf.gather(examples[f.DOMAIN], row), tf.gather(examples[f.INTENT], row)
         return {
             **inputs,
-            "ngrams": ngrams_of(heard),
+            "heard": heard,
             "piece_mask": inputs["piece_mask"] & exists[:, None],
             "confidence": tf.where(text == 0, 1.0, confidences[:, 0]),
+            "asr_confidence": given[:, 0],  # for the loss, even where the model is not told
             "domain": self._domains.lookup(domain),
             "intent": self._intents.lookup(intent),
             "pair": tf.where(
                 domain == "", self._pairs_by_intent.lookup(intent), self._pairs.lookup(domain + "\t" + intent)
             ),
             "tags": _tags(owners, slots),
-            "sources": _per_word(from_text_on("", f.ASR_SOURCES, "")[:, 0], is_word),
+            "sources": per_word(from_text_on("", f.ASR_SOURCES, "")[:, 0], is_word),
         }
 
 
@@ -127,16 +115,11 @@ def inference(model: Callable[[Batch], Batch], views: tf.data.Dataset) -> Callab
 
 def row_keys(files: Sequence[str]) -> Iterator[tf.Tensor]:
     spec = {f.ROW_KEY: tf.io.FixedLenFeature([], tf.int64)}
-    return (tf.io.parse_example(batch, spec)[f.ROW_KEY] for batch in _records(files).batch(10_000))
+    return (tf.io.parse_example(batch, spec)[f.ROW_KEY] for batch in records(files).batch(10_000))
 
 
 def _for_network(views: Batch) -> Batch:
-    return {name: column for name, column in views.items() if name != "ngrams"}
-
-
-def _records(patterns: Sequence[str]) -> tf.data.Dataset:
-    files = tf.data.Dataset.from_tensor_slices(sorted(tf.io.gfile.glob(list(patterns))))
-    return files.interleave(lambda file: tf.data.TFRecordDataset(file, "GZIP"), cycle_length=16)
+    return {name: column for name, column in views.items() if name != "heard"}
 
 
 def _positions(names: Sequence[str]) -> tf.lookup.StaticHashTable:
@@ -152,26 +135,8 @@ def _numbered(of_transcripts: tf.Tensor, of_hypotheses: tf.RaggedTensor, padding
     return tf.concat([of_transcripts[:, None], hypotheses], axis=1)
 
 
-def _per_word(joined: tf.Tensor, is_word: tf.Tensor) -> tf.Tensor:
-    numbers = tf.strings.to_number(tf.strings.split(joined), tf.int32).to_tensor(f.UNKNOWN, shape=tf.shape(is_word))
-    return tf.where(is_word, numbers, f.UNKNOWN)
-
-
 def _tags(owners: tf.Tensor, slots: tf.Tensor) -> tf.Tensor:
     slot = tf.gather(tf.pad(slots, [[0, 0], [0, 1]], constant_values=-1), tf.maximum(owners, 0), batch_dims=1)
     carries_on = owners == tf.pad(owners, [[0, 0], [1, 0]], constant_values=f.NO_SLOT)[:, :-1]
     tags = tf.where((owners >= 0) & (slot >= 0), tag_of(slot, tf.cast(carries_on, tf.int32)), UNLABELLED)
     return tf.where(owners == f.NO_SLOT, OUTSIDE, tags)
-
-
-def _trimmed(pairs: Batch, chosen: tf.Tensor) -> Batch:
-    """The chosen pairs, without the padding that only others needed."""
-    batch = {name: tf.gather(column, chosen) for name, column in pairs.items()}
-    widths = {
-        ("piece_ids", "piece_mask", "evidence"): batch["piece_mask"],
-        ("word_starts", "tags", "sources"): batch["word_starts"] > 0,
-    }
-    for names, used in widths.items():
-        width = tf.maximum(tf.reduce_max(tf.math.count_nonzero(used, axis=2)), 1)
-        batch |= {name: batch[name][:, :, :width] for name in names}
-    return batch

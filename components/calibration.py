@@ -6,42 +6,62 @@ import numpy as np
 import tensorflow as tf
 
 from ..models.decision import NOVEL_SHARE, Decision, fit_weights
-from ..models.ngrams import NgramModel, Ngrams
+from ..models.nbest import Heard
+from ..models.ngrams import NgramModel, ngrams_of
 from ..models.novelty import Novelty
+from ..models.sounds import Sounds
 from ..models.task_model import TaskModel
-from .batches import Batch, Batcher, inference
+from .batches import Batcher, inference
+from .paired_batches import Batch
 
-_NGRAM_ROWS = 50_000
-_NOVELTY_ROWS = 3_000
+_NGRAM_TEXTS = 150_000
+_NOVELTY_TEXTS = 6_000
 
 
-def fit_decision(task: TaskModel, batcher: Batcher, train_files: Sequence[str], dev_files: Sequence[str]) -> Decision:
-    dev = batcher.dev(dev_files)
-    infer = inference(task, dev)
+def fit_decision(
+    task: TaskModel, batcher: Batcher, train_files: Sequence[str], dev_files: Sequence[str], sounds: Sounds | None
+) -> Decision:
+    """Without `sounds`, there is no n-gram model."""
+    views = batcher.dev(dev_files)
+    infer, dev = inference(task, views), list(views)
 
     def through_network(batches: Iterable[Batch]) -> tuple[np.ndarray, np.ndarray]:
         outputs = [(output["pairs"], output["sentence"]) for output in map(infer, batches)]
         return np.concatenate([pairs for pairs, _ in outputs]), np.concatenate([vectors for _, vectors in outputs])
 
-    train = list(batcher.paired_views(train_files, _NGRAM_ROWS))
-    ngram_model = NgramModel(*_joined_ngrams(train), classes=len(task.pair_intents))
-    sample = train[: np.searchsorted(np.cumsum([len(batch["pair"]) for batch in train]), 2 * _NOVELTY_ROWS) + 1]
-    novelty = Novelty(through_network(sample)[1], _joined_ngrams(sample)[1])
+    train = _first(batcher.paired_views(train_files, _NGRAM_TEXTS), _NGRAM_TEXTS if sounds else _NOVELTY_TEXTS)
+    sample = _first(train, _NOVELTY_TEXTS)
+    novelty = Novelty(through_network(sample)[1], _labels(sample))
 
-    network_scores, vectors = through_network(dev)
-    ngrams, labels = _joined_ngrams(list(dev))
-    ngram_scores, known = ngram_model(ngrams, len(labels)).numpy(), labels >= 0
+    (network_scores, vectors), labels = through_network(dev), _labels(dev)
+    ngram_model, ngram_scores, known = None, np.zeros_like(network_scores), labels >= 0
+    if sounds:
+        ngram_model = NgramModel(ngrams_of(_heard(train), sounds), _labels(train), classes=len(task.pair_intents))
+        ngram_scores = ngram_model(ngrams_of(_heard(dev), sounds), len(labels)).numpy()
     weights = fit_weights(network_scores[known], ngram_scores[known], labels[known])
     right = np.argmax(weights[0] * network_scores + weights[1] * ngram_scores, axis=1) == labels
     limit = np.quantile(novelty(vectors).numpy()[right], 1 - NOVEL_SHARE) if right.any() else np.inf
-    return Decision(ngram_model, novelty, float(weights[0]), float(weights[1]), float(limit))
+    return Decision(ngram_model, sounds, novelty, float(weights[0]), float(weights[1]), float(limit))
 
 
-def _joined_ngrams(batches: list[Batch]) -> tuple[Ngrams, np.ndarray]:
-    """The batches' n-grams and labels as one batch's."""
+def _first(batches: Iterable[Batch], texts: int) -> list[Batch]:
+    """As many as it takes to have that many texts."""
+    taken = []
+    for batch in batches:
+        taken.append(batch)
+        if (texts := texts - len(batch["pair"])) <= 0:
+            break
+    return taken
+
+
+def _labels(batches: list[Batch]) -> np.ndarray:
+    return np.concatenate([batch["pair"] for batch in batches])
+
+
+def _heard(batches: list[Batch]) -> Heard:
+    """The batches' words as one batch's."""
     firsts = np.cumsum([0, *(len(batch["pair"]) for batch in batches)], dtype=np.int32)
     parts = [
-        batch["ngrams"]._replace(row=batch["ngrams"].row + first) for batch, first in zip(batches, firsts, strict=False)
+        batch["heard"]._replace(row=batch["heard"].row + first) for batch, first in zip(batches, firsts, strict=False)
     ]
-    labels = np.concatenate([batch["pair"] for batch in batches])
-    return Ngrams(*(tf.concat(column, axis=0) for column in zip(*parts, strict=True))), labels
+    return Heard(*(tf.concat(column, axis=0) for column in zip(*parts, strict=True)))

@@ -7,13 +7,22 @@ import sys
 import time
 from pathlib import Path
 
+import tensorflow as tf
 from tfx.components.trainer.fn_args_utils import FnArgs
 
 from ..schema.run_folder import write_json
-from .distribution import choose_strategy, wait_for_workers
+from .distribution import wait_for_workers
 
 _ORDER_FILE = "order.json"
-_ORDER = ("train_files", "eval_files", "transform_graph_path", "serving_model_dir", "model_run_dir", "custom_config")
+_ORDER = (
+    "train_files",
+    "eval_files",
+    "transform_graph_path",
+    "base_model",
+    "serving_model_dir",
+    "model_run_dir",
+    "custom_config",
+)
 
 
 def lead(args: FnArgs) -> None:
@@ -34,7 +43,7 @@ def join(checkpoints: Path) -> None:
     logging.info("waiting for the chief to reach the Trainer")
     while not (checkpoints / _ORDER_FILE).exists():
         time.sleep(1)
-    strategy = choose_strategy()
+    strategy = tf.distribute.MultiWorkerMirroredStrategy()  # before the process's first operation
     # A killed chief leaves its order behind. One that has joined has written the present one.
     wait_for_workers(strategy)
     train(FnArgs(**json.loads((checkpoints / _ORDER_FILE).read_bytes())), strategy)

@@ -1,16 +1,13 @@
 """Checks on dev after each epoch: when to stop, and which epoch to keep."""
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import keras
-import numpy as np
-import tensorflow as tf
 
-from ..models.task_model import TaskModel
 from ..schema.run_folder import write_json
-from .batches import inference
 
 
 @dataclass
@@ -23,10 +20,9 @@ class Standing:
 class DevChecks(keras.callbacks.Callback):
     """Early stopping whose state is on disk, with a checkpoint, so that a killed training carries on."""
 
-    def __init__(self, task: TaskModel, dev: tf.data.Dataset, folder: Path, patience: int) -> None:
+    def __init__(self, error: Callable[[], float], folder: Path, patience: int) -> None:
         super().__init__()
-        self._dev, self._folder, self._patience = dev, folder, patience
-        self._infer = inference(task, dev)
+        self._error, self._folder, self._patience = error, folder, patience
         self._state = folder / "standing.json"
         self.standing = Standing(**json.loads(self._state.read_text())) if self._state.exists() else Standing()
 
@@ -53,12 +49,3 @@ class DevChecks(keras.callbacks.Callback):
         for file in set(self._folder.glob("*.weights.h5")) - wanted:
             file.unlink()
         self.model.stop_training = self.out_of_patience
-
-    def _error(self) -> float:
-        """Counts a wrong intent and a wrongly tagged text alike."""
-        errors = []
-        for batch in self._dev:
-            logits, tags = self._infer(batch), batch["tags"].numpy()
-            wrong_tags = ((np.argmax(logits["tags"], axis=2) != tags) & (tags >= 0)).any(axis=1)
-            errors += [np.argmax(logits["intent"], axis=1) != batch["intent"].numpy(), wrong_tags]
-        return float(np.concatenate(errors).mean())

@@ -12,10 +12,7 @@ def in_cluster() -> bool:
     return sum(len(cluster.get(role, ())) for role in ("chief", "worker")) > 1
 
 
-def choose_strategy() -> tf.distribute.Strategy:
-    """In a cluster, this must come before the process's first TensorFlow operation."""
-    if in_cluster():
-        return tf.distribute.MultiWorkerMirroredStrategy()
+def local_strategy() -> tf.distribute.Strategy:
     devices = tf.config.list_logical_devices("GPU") or tf.config.list_logical_devices("CPU")
     return tf.distribute.MirroredStrategy(devices) if len(devices) > 1 else tf.distribute.get_strategy()
 

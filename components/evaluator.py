@@ -6,8 +6,6 @@ TFX's own Evaluator keeps only totals. The gate's paired tests need each utteran
 from pathlib import Path
 
 import apache_beam as beam
-import tensorflow as tf
-from tfx.types import artifact_utils
 from tfx.utils import path_utils
 from tfx.v1.dsl.components import BeamComponentParameter, InputArtifact, OutputArtifact, Parameter, component
 from tfx.v1.types.standard_artifacts import Examples, Model, ModelEvaluation
@@ -17,6 +15,7 @@ from ..schema.run_folder import RunFolder
 from ..schema.splits import TEST
 from ..speech.outcomes import CANDIDATE, SERVED
 from .evaluation import evaluate
+from .example_files import read_split
 from .examples import from_example
 
 SERVED_ID_PROPERTY = "served_model_id"
@@ -38,11 +37,6 @@ def Evaluator(
     cards = {name: ModelCard.read(folder) for name, folder in folders.items()}
     evaluation.set_string_custom_property(SERVED_ID_PROPERTY, cards[SERVED].model_id if served else "")
 
-    files = f"{artifact_utils.get_split_uri([examples], TEST)}/*"
     with beam_pipeline as pipeline:
-        rows = (
-            pipeline
-            | beam.io.ReadFromTFRecord(files, beam.coders.ProtoCoder(tf.train.Example))
-            | beam.Map(from_example)
-        )
+        rows = read_split(pipeline, examples, TEST) | beam.Map(from_example)
         evaluate(rows, {name: (str(folders[name]), card.language) for name, card in cards.items()}, evaluation.uri)

@@ -11,6 +11,8 @@ from ..schema.utterance import Hypothesis, Slot, Utterance
 from ..schema.words import locate_words, words
 from ..speech.alignment import carry_slots, slot_owners
 
+_ABSENT = tf.train.Feature()
+
 
 def to_example(
     line: int,
@@ -30,12 +32,13 @@ def to_example(
     return example_of(
         {
             f.ID: [utterance.id] if utterance.id else [],
+            f.GROUP: [utterance.group] if utterance.group else [],
             f.LINE: [line],
             f.ROW_KEY: [row_key(utterance.id, said)],
             f.TRANSCRIPT: [utterance.transcript],
             f.DOMAIN: [utterance.domain] if utterance.domain else [],
             f.INTENT: [utterance.intent],
-            f.OWNERS: [_joined(owners)],
+            f.OWNERS: [joined_numbers(owners)],
             f.SLOT_NAME: [slot.name for slot in utterance.slots],
             f.SLOT_START: [slot.start for slot in utterance.slots],
             f.SLOT_END: [slot.end for slot in utterance.slots],
@@ -45,27 +48,30 @@ def to_example(
             f.ASR_CONFIDENCE: [
                 f.UNKNOWN_CONFIDENCE if heard.confidence is None else float(heard.confidence) for _, heard in ranked
             ],
-            f.ASR_OWNERS: [_joined(owners) for owners, _ in carried],
-            f.ASR_SOURCES: [_joined(sources) for _, sources in carried],
+            f.ASR_OWNERS: [joined_numbers(owners) for owners, _ in carried],
+            f.ASR_SOURCES: [joined_numbers(sources) for _, sources in carried],
         }
     )
 
 
 def from_example(example: tf.train.Example) -> tuple[int, Utterance]:
-    feature = example.features.feature
+    def values(name: str) -> tf.train.Feature:
+        """Indexing a proto's map would add the feature."""
+        return example.features.feature.get(name, _ABSENT)
 
     def texts(name: str) -> list[str]:
-        return [value.decode() for value in feature[name].bytes_list.value]
+        return [value.decode() for value in values(name).bytes_list.value]
 
     transcript = texts(f.TRANSCRIPT)[0]
-    starts, ends = feature[f.SLOT_START].int64_list.value, feature[f.SLOT_END].int64_list.value
+    starts, ends = values(f.SLOT_START).int64_list.value, values(f.SLOT_END).int64_list.value
     # Seven figures undo the trip through float32.
-    confidences = [None if value < 0 else float(f"{value:.7g}") for value in feature[f.ASR_CONFIDENCE].float_list.value]
-    return feature[f.LINE].int64_list.value[0], Utterance(
+    confidences = [None if value < 0 else float(f"{value:.7g}") for value in values(f.ASR_CONFIDENCE).float_list.value]
+    return values(f.LINE).int64_list.value[0], Utterance(
         transcript=transcript,
         intent=texts(f.INTENT)[0],
         id=next(iter(texts(f.ID)), None),
         domain=next(iter(texts(f.DOMAIN)), None),
+        group=next(iter(texts(f.GROUP)), None),
         slots=tuple(
             Slot(name, transcript[start:end], start, end)
             for name, start, end in zip(texts(f.SLOT_NAME), starts, ends, strict=True)
@@ -90,5 +96,5 @@ def example_of(columns: Mapping[str, Sequence[Any]]) -> tf.train.Example:
     return example
 
 
-def _joined(numbers: Iterable[int]) -> str:
+def joined_numbers(numbers: Iterable[int]) -> str:
     return " ".join(map(str, numbers))

@@ -15,7 +15,7 @@ from ..schema.signatures import HYPOTHESES
 from ..schema.utterance import SIMULATED
 
 _COUNTS = "counts"
-_PAIR, _SLOT, _LIST = "pair", "slot", "list"
+_PAIR, _SLOT, _LIST, _CONFIDENCE = "pair", "slot", "list", "confidence"
 
 
 def preprocessing_fn(inputs: dict[str, Any], custom_config: dict[str, Any]) -> dict[str, Any]:
@@ -32,11 +32,14 @@ def preprocessing_fn(inputs: dict[str, Any], custom_config: dict[str, Any]) -> d
         chosen = tf.reduce_any(release[:, None] == [*augmentation.releases, SIMULATED], axis=1)
     best_confidence = tf.gather(inputs[f.ASR_CONFIDENCE].values, tf.range(tf.size(rank, tf.int64)) - rank)
     above_floor = (best_confidence < 0) | (best_confidence > augmentation.confidence_floor)
-    paired = tf.cast(above_floor & (rank < augmentation.hypotheses), tf.int64)
+    kind = tf.where(release == SIMULATED, f.PAIRED_SIMULATED, f.PAIRED_REAL)
+    paired = tf.where(above_floor & (rank < augmentation.hypotheses), kind, f.NOT_PAIRED)
 
     # Labels cannot hold a tab. One analyzer counts everything, because each one is a further pass in Beam.
     fate = tf.where(chosen, tf.where(above_floor, "used", "under_floor"), "excluded")
     facts = [[_PAIR, domain, intent], [_SLOT, inputs[f.SLOT_NAME].values], [_LIST, release[rank == 0], fate[rank == 0]]]
+    scored = best_confidence[chosen & above_floor & (rank == 0) & (best_confidence >= 0)]
+    facts.append([_CONFIDENCE, tf.strings.as_string(scored, precision=3)])
     lines = tf.concat([tf.strings.join(fact, separator="\t") for fact in facts], axis=0)
     tft.vocabulary(lines, vocab_filename=_COUNTS, store_frequency=True)
 
@@ -54,7 +57,7 @@ def preprocessing_fn(inputs: dict[str, Any], custom_config: dict[str, Any]) -> d
         f.OWNERS: inputs[f.OWNERS].values,
         f.WORDS: normaliser.joined(inputs[f.TRANSCRIPT].values),
         f.ASR_WORDS: texts.with_values(normaliser.joined(texts.values)),
-        f.ASR_PAIRED: kept(paired),
+        f.ASR_PAIRED: kept(tf.cast(paired, tf.int64)),
         **{name: kept(inputs[name].values) for name in (f.ASR_RANK, f.ASR_CONFIDENCE, f.ASR_OWNERS, f.ASR_SOURCES)},
     }
 
@@ -67,6 +70,7 @@ class TrainCounts:
     labels: Labels
     hypothesis_lists: dict[str, dict[str, int]]
     simulated_lists: int
+    confidences: dict[float, int]  # of the best hypotheses that are trained on
 
     @classmethod
     def read(cls, transform: tft.TFTransformOutput) -> "TrainCounts":
@@ -80,4 +84,5 @@ class TrainCounts:
             lists.setdefault(release, {})[fate] = rows
         simulated = lists.pop(SIMULATED, {}).get("used", 0)
         labels = Labels.of(counts[_PAIR], (name for (name,) in counts[_SLOT]))
-        return cls(counts[_PAIR].total(), labels, lists, simulated)
+        confidences = {float(confidence): count for (confidence,), count in counts[_CONFIDENCE].items()}
+        return cls(counts[_PAIR].total(), labels, lists, simulated, confidences)

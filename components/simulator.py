@@ -1,10 +1,7 @@
-"""Simulator: gives simulated hypotheses to the utterances that no recogniser heard."""
-
-from random import Random
+"""Simulator: learns from train how each release mishears, and gives utterances simulated hypotheses."""
 
 import apache_beam as beam
 import tensorflow as tf
-from tfx.types import artifact_utils
 from tfx.v1.dsl.components import BeamComponentParameter, InputArtifact, OutputArtifact, Parameter, component
 from tfx.v1.types.standard_artifacts import Examples
 
@@ -12,9 +9,11 @@ from ..schema import features as f
 from ..schema.settings import Augmentation
 from ..schema.splits import SPLITS, TRAIN
 from ..schema.words import words
-from ..speech.lexicon import lexicon_of
-from ..speech.simulator import Simulator as ErrorSimulator
+from ..speech.simulation import Simulation
+from .example_files import read_split, write_splits
 from .examples import from_example, to_example
+
+_LEARNT_FROM_ROWS = 50_000
 
 
 @component(use_beam=True)
@@ -28,34 +27,42 @@ def Simulator(
 ) -> None:
     """Dev and test get a simulated list only in a corpus with no real ones, so that there is a figure to show."""
     settings = Augmentation.model_validate_json(augmentation)
-    coder = beam.coders.ProtoCoder(tf.train.Example)
-    completed.split_names = artifact_utils.encode_split_names(list(SPLITS))
+    lists = {split: settings.simulated_lists if split == TRAIN else int(not corpus_has_asr) for split in SPLITS}
     with beam_pipeline as pipeline:
-        for split in SPLITS:
-            lists = settings.simulated_lists if split == TRAIN else int(not corpus_has_asr)
-            source, target = (artifact_utils.get_split_uri([artifact], split) for artifact in (examples, completed))
-            _ = (
-                pipeline
-                | f"Read[{split}]" >> beam.io.ReadFromTFRecord(f"{source}/*", coder)
-                | f"Simulate[{split}]" >> beam.Map(with_simulated_lists, lists, settings, language)
-                | f"Write[{split}]" >> beam.io.WriteToTFRecord(f"{target}/data", coder, file_name_suffix=".gz")
+        splits = {split: read_split(pipeline, examples, split) for split in SPLITS}
+        if lists[TRAIN]:
+            simulation = beam.pvalue.AsSingleton(
+                splits[TRAIN]
+                | beam.combiners.Top.Of(_LEARNT_FROM_ROWS, key=_row_key)  # a hash, so this is a sample
+                | "Learn" >> beam.Map(_learn, settings, language)
             )
+            for split in filter(lists.get, SPLITS):
+                splits[split] |= f"Simulate[{split}]" >> beam.Map(
+                    with_simulated_lists, lists[split], settings, simulation
+                )
+        write_splits(splits, completed)
 
 
 def with_simulated_lists(
-    example: tf.train.Example, lists: int, settings: Augmentation, language: str
+    example: tf.train.Example, lists: int, settings: Augmentation, simulation: Simulation
 ) -> tf.train.Example:
     """Seeded by the row itself, so neither the order of rows nor the number of workers matters."""
-    releases = {release.decode() for release in _values(example, f.ASR_RELEASE)}
-    if not lists or (releases if settings.releases is None else releases & set(settings.releases)):
-        return example
     line, utterance = from_example(example)
-    simulator = ErrorSimulator(lexicon_of(language), Random(example.features.feature[f.ROW_KEY].int64_list.value[0]))
-    said = words(utterance.transcript, language)
-    heard = [*utterance.by_release().values(), *(simulator.hypotheses(said) for _ in range(lists))]
-    return to_example(line, utterance, language, settings.hypotheses, heard)
+    real = utterance.by_release()
+    if settings.simulate == "gaps" and any(map(settings.allows, real)):
+        return example
+    said = tuple(words(utterance.transcript, simulation.language))
+    heard = [
+        *(() if settings.simulate == "instead" else real.values()),
+        *simulation.lists(said, lists, _row_key(example)),
+    ]
+    return to_example(line, utterance, simulation.language, settings.hypotheses, heard)
 
 
-def _values(example: tf.train.Example, name: str) -> list[bytes]:
-    """Indexing a proto's map would add the feature."""
-    return list(example.features.feature[name].bytes_list.value) if name in example.features.feature else []
+def _learn(sample: list[tf.train.Example], settings: Augmentation, language: str) -> Simulation:
+    rows = sorted((_row_key(example), *from_example(example)) for example in sample)  # no two share a line
+    return Simulation.learn((utterance for _, _, utterance in rows), settings, language)
+
+
+def _row_key(example: tf.train.Example) -> int:
+    return example.features.feature[f.ROW_KEY].int64_list.value[0]

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
+from .flat import chosen, offsets_in_rows
+
 EXTRA_WORDS = 10
 _LEVELS = 5
 # 0 where there is no lower hypothesis; else the level of a word's support, for the best's words and for extras.
@@ -38,14 +40,16 @@ def merge_hypotheses(words: tf.Tensor, hypothesis: tf.Tensor, confidences: tf.Te
     evidence = tf.where(has_alternatives, 1 + level + _LEVELS * tf.cast(extra, tf.int32), 0)
 
     new = extra & first_in_row
-    keep = tf.where(~extra | (new & (offsets_in_rows(tf.cast(new, tf.int32), row) < EXTRA_WORDS)))[:, 0]
+    keep = chosen(~extra | (new & (offsets_in_rows(tf.cast(new, tf.int32), row) < EXTRA_WORDS)))
     return Heard(*(tf.gather(column, keep) for column in (words, row, extra, support, evidence)))
 
 
-def offsets_in_rows(sizes: tf.Tensor, row: tf.Tensor) -> tf.Tensor:
-    """For each item, the total size of those before it in its row. `row` is sorted."""
-    before = tf.cumsum(sizes, exclusive=True)
-    return before - tf.gather(tf.math.segment_min(before, row), row)
+def best_only(words: tf.Tensor, hypothesis: tf.Tensor, confidences: tf.Tensor) -> Heard:
+    """As if each list had nothing under its best hypothesis."""
+    width = tf.shape(confidences)[1]
+    keep = chosen(hypothesis % width == 0)
+    row = tf.gather(hypothesis, keep) // width
+    return Heard(tf.gather(words, keep), row, row < 0, tf.ones_like(row, tf.float32), tf.zeros_like(row))
 
 
 def _shares(confidences: tf.Tensor, present: tf.Tensor) -> tf.Tensor:

@@ -1,6 +1,6 @@
-"""A linear model over word and character n-grams, whose scores are added to the network's.
+"""A linear model over n-grams of words, letters and sounds, whose scores are added to the network's.
 
-A misheard word often keeps most of its letters, while its word pieces change altogether.
+A misheard word often keeps most of its letters or its sounds, while its word pieces change altogether.
 """
 
 from typing import NamedTuple
@@ -10,10 +10,12 @@ import tensorflow as tf
 from scipy import sparse
 from sklearn.svm import LinearSVC
 
+from .flat import code_points, hashed_runs
 from .nbest import Heard
+from .sounds import Sounds
 
-# Words and word pairs hash into the first half of the buckets, and character n-grams into the second.
-_HALF = 1 << 19
+# Words, letters and sounds each hash into a block of buckets of their own.
+_BLOCKS, _BUCKETS = 3, 524_287
 _MOST_WEIGHTS = 6_000_000
 
 
@@ -25,16 +27,27 @@ class Ngrams(NamedTuple):
     weight: tf.Tensor
 
 
-def ngrams_of(heard: Heard) -> Ngrams:
-    """A word of a lower hypothesis counts for less, by its support."""
+def ngrams_of(heard: Heard, sounds: Sounds) -> Ngrams:
+    """A word of a lower hypothesis counts for less, by its support. Sounds run on from one word into the next."""
     weight = tf.where(heard.extra, tf.sqrt(heard.support), 1.0)
     words = tf.range(tf.size(heard.word))
-    pairs = tf.cast(tf.where((heard.row[1:] == heard.row[:-1]) & ~heard.extra[1:])[:, 0], tf.int32)
-    of_words = tf.concat([heard.word, tf.gather(heard.word, pairs) + " " + tf.gather(heard.word, pairs + 1)], axis=0)
-    of_letters = tf.strings.ngrams(tf.strings.unicode_split("<" + heard.word + ">", "UTF-8"), [2, 3, 4, 5], "")
-    hashed = [tf.strings.to_hash_bucket_fast(ngrams, _HALF) for ngrams in (of_words, of_letters.values)]
-    origin = tf.concat([words, pairs, tf.cast(of_letters.value_rowids(), tf.int32)], axis=0)
-    return Ngrams(tf.concat([hashed[0], _HALF + hashed[1]], 0), tf.gather(heard.row, origin), tf.gather(weight, origin))
+    # The best hypothesis is one stretch, and each word from further down is one of its own.
+    stretch = tf.where(heard.extra, 2 * words + 1, 2 * heard.row)
+    word_codes = tf.cast(tf.strings.to_hash_bucket_fast(heard.word, 1 << 22), tf.int32)
+    letters, letter_word = code_points("<" + heard.word + ">")
+    phones, phone_word = code_points(sounds(heard.word))
+    blocks = [
+        (word_codes, words, stretch, (1, 2)),
+        (letters, letter_word, letter_word, (2, 3, 4, 5)),
+        (phones, phone_word, tf.gather(stretch, phone_word), (2, 3, 4)),
+    ]
+    buckets, origins = [], []
+    for block, (codes, word, within, sizes) in enumerate(blocks):
+        hashes, first = hashed_runs(codes, within, sizes)
+        buckets.append(hashes % _BUCKETS + block * _BUCKETS)
+        origins.append(tf.gather(word, first))
+    origin = tf.concat(origins, 0)
+    return Ngrams(tf.cast(tf.concat(buckets, 0), tf.int32), tf.gather(heard.row, origin), tf.gather(weight, origin))
 
 
 class NgramModel(tf.Module):
@@ -43,11 +56,11 @@ class NgramModel(tf.Module):
     def __init__(self, ngrams: Ngrams, labels: np.ndarray, classes: int) -> None:
         super().__init__()
         bucket, row = np.asarray(ngrams.bucket), np.asarray(ngrams.row)
-        present = sparse.csr_array((np.ones(len(row), bool), (row, bucket)), (len(labels), 2 * _HALF))
-        texts_with = np.bincount(present.indices, minlength=2 * _HALF)
+        present = sparse.csr_array((np.ones(len(row), bool), (row, bucket)), (len(labels), _BLOCKS * _BUCKETS))
+        texts_with = np.bincount(present.indices, minlength=_BLOCKS * _BUCKETS)
         kept = np.argsort(-texts_with, kind="stable")[: min((texts_with > 1).sum(), _MOST_WEIGHTS // classes)]
         # Column 0 takes every other bucket, and weighs nothing.
-        columns = np.zeros(2 * _HALF, np.int32)
+        columns = np.zeros(_BLOCKS * _BUCKETS, np.int32)
         columns[kept] = 1 + np.arange(len(kept))
         rarity = np.concatenate([[0], 1 + np.log((1 + len(labels)) / (1 + texts_with[kept]))])
         self._columns, self._rarity = tf.Variable(columns), tf.Variable(rarity, dtype=tf.float32)
@@ -67,9 +80,9 @@ class NgramModel(tf.Module):
         return tf.math.unsorted_segment_sum(terms, ngrams.row, requests) + self._bias
 
     def _tf_idf(self, ngrams: Ngrams, requests: tf.Tensor | int) -> tuple[tf.Tensor, tf.Tensor]:
-        """A request's word n-grams are scaled to length 1, and so are its character n-grams."""
+        """A request's n-grams of each block are scaled to length 1."""
         column = tf.gather(self._columns, ngrams.bucket)
         values = ngrams.weight * tf.gather(self._rarity, column)
-        block = 2 * ngrams.row + tf.cast(ngrams.bucket >= _HALF, tf.int32)
-        lengths = tf.sqrt(tf.math.unsorted_segment_sum(values**2, block, 2 * requests))
+        block = _BLOCKS * ngrams.row + ngrams.bucket // _BUCKETS
+        lengths = tf.sqrt(tf.math.unsorted_segment_sum(values**2, block, _BLOCKS * requests))
         return column, tf.math.divide_no_nan(values, tf.gather(lengths, block))

@@ -7,6 +7,7 @@ import tensorflow_text as tf_text
 
 from ..schema import limits
 from ..schema.text_rules import TOKEN, rules_for
+from .flat import chosen, joined, split
 
 _UNLISTED = " "  # no word is a space
 
@@ -43,21 +44,21 @@ class Normaliser(tf.Module):
             texts = tf.strings.regex_replace(texts, pattern, replacement)
         # The split keeps the tokens and also what lies between them.
         parts, starts, ends = tf_text.regex_split_with_offsets(texts, TOKEN, TOKEN)
-        origin = tf.where(tf.strings.regex_full_match(parts.values, TOKEN))[:, 0]
+        origin = chosen(tf.strings.regex_full_match(parts.values, TOKEN))
         words = tf_text.case_fold_utf8(tf.gather(parts.values, origin))
         for rewrites in rules.passes:
             for pattern, replacement in rewrites:
                 words = tf.strings.regex_replace(words, pattern, replacement)
-            words, origin = _split(words, origin)
+            words, origin = split(words, origin)
             words = self._say(words)
-        words, origin = _split(words, origin)
+        words, origin = split(words, origin)
         columns = (parts.value_rowids(), starts.values, ends.values)
         return Words(words, *(tf.gather(tf.cast(column, tf.int32), origin) for column in columns))
 
     def joined(self, texts: tf.Tensor) -> tf.Tensor:
         """Each text's words, joined by spaces."""
         words = self.locate(texts)
-        return tf.strings.unsorted_segment_join(words.text, words.row, tf.size(texts), separator=" ")
+        return joined(words.text, words.row, tf.size(texts), " ")
 
     def _say(self, words: tf.Tensor) -> tf.Tensor:
         spoken = self._spoken.lookup(words)
@@ -66,9 +67,4 @@ class Normaliser(tf.Module):
 
 def split_joined(texts: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
     """Undoes `Normaliser.joined`: the words, and the index of each one's text."""
-    return _split(texts, tf.range(tf.size(texts)))
-
-
-def _split(texts: tf.Tensor, origin: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-    indices, words, _ = tf.raw_ops.StringSplit(input=texts, delimiter=" ", skip_empty=True)
-    return words, tf.gather(origin, indices[:, 0])
+    return split(texts, tf.range(tf.size(texts)))

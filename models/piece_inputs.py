@@ -1,21 +1,40 @@
-"""Words to the padded inputs of a BERT-style encoder: [CLS] best hypothesis [SEP] extra words."""
+"""Words to an encoder's padded inputs: [CLS] best hypothesis [SEP] extra words."""
+
+from collections.abc import Callable
 
 import tensorflow as tf
 
-from .nbest import Heard, offsets_in_rows
-from .tokenisers import SentencePieces, WordPieces
+from .flat import chosen, offsets_in_rows
+from .nbest import Heard, best_only, merge_hypotheses
+from .tokenisers import Tokeniser
 
 MAX_PIECES = 256
 
 
 class PieceInputs(tf.Module):
-    def __init__(self, tokeniser: WordPieces | SentencePieces, max_pieces: int = MAX_PIECES) -> None:
+    """Each of `features` gives ids for a word, which all of its pieces get, as the input `piece_<name>`."""
+
+    def __init__(
+        self,
+        tokeniser: Tokeniser,
+        alternatives: bool = True,
+        max_pieces: int = MAX_PIECES,
+        **features: Callable[[tf.Tensor], tf.Tensor],
+    ) -> None:
         super().__init__()
-        self._tokeniser, self._max_pieces = tokeniser, max_pieces
+        self.tokeniser, self._alternatives, self._max_pieces, self._features = (
+            tokeniser,
+            alternatives,
+            max_pieces,
+            features,
+        )
+
+    def hear(self, words: tf.Tensor, hypothesis: tf.Tensor, confidences: tf.Tensor) -> Heard:
+        return (merge_hypotheses if self._alternatives else best_only)(words, hypothesis, confidences)
 
     def __call__(self, heard: Heard, requests: tf.Tensor) -> dict[str, tf.Tensor]:
         """`word_starts` holds the first piece of each word of the best hypothesis, and 0 past the last that fits."""
-        pieces = self._tokeniser(heard.word)
+        pieces = self.tokeniser(heard.word)
         sizes = tf.cast(pieces.row_lengths(), tf.int32)
         starts = 1 + tf.cast(heard.extra, tf.int32) + offsets_in_rows(sizes, heard.row)
         fits = starts + sizes < self._max_pieces
@@ -32,20 +51,22 @@ class PieceInputs(tf.Module):
         piece_positions = tf.gather(starts, word) + offsets_in_rows(tf.ones_like(word), word)
         piece_cells = (tf.gather(heard.row, word), piece_positions, tf.gather(fits, word))
         ids = _scatter(pieces.values, *piece_cells, shape)
-        ids = tf.where(positions == separators[:, None], self._tokeniser.separator, ids)
-        ids = tf.where(positions == 0, self._tokeniser.first, ids)
+        ids = tf.where(positions == separators[:, None], self.tokeniser.separator, ids)
+        ids = tf.where(positions == 0, self.tokeniser.first, ids)
 
         ones = tf.ones_like(sizes)
         width = tf.reduce_max(tf.concat([count(ones, best), [1]], 0))
+        of_words = {"evidence": heard.evidence} | {name: of(heard.word) for name, of in self._features.items()}
         return {
             "piece_ids": ids,
             "piece_mask": positions < lengths[:, None],
-            "evidence": _scatter(tf.gather(heard.evidence, word), *piece_cells, shape),
+            **{f"piece_{name}": _scatter(tf.gather(of, word), *piece_cells, shape) for name, of in of_words.items()},
             "word_starts": _scatter(starts, heard.row, offsets_in_rows(ones, heard.row), best, [requests, width]),
             "truncated": count(ones, ~heard.extra & ~fits) > 0,
         }
 
 
 def _scatter(values: tf.Tensor, row: tf.Tensor, column: tf.Tensor, where: tf.Tensor, shape: list) -> tf.Tensor:
-    chosen = tf.where(where)[:, 0]
-    return tf.scatter_nd(tf.gather(tf.stack([row, column], axis=1), chosen), tf.gather(values, chosen), shape)
+    kept = chosen(where)
+    cells = tf.gather(tf.stack([row, column], axis=1), kept)
+    return tf.scatter_nd(cells, tf.gather(values, kept), [*shape, *values.shape[1:]])

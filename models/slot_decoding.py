@@ -2,11 +2,26 @@
 
 import tensorflow as tf
 
+from .flat import offsets_in_rows
 from .labels import OUTSIDE
 
 
-def best_tags(logits: tf.Tensor, counts: tf.Tensor) -> tf.Tensor:
-    """The likeliest well-formed tags (Viterbi) for each row's first `counts` positions, then OUTSIDE.
+def well_formed_tags(logits: tf.Tensor, row: tf.Tensor) -> tf.Tensor:
+    """The likeliest, for a flat list of tokens. Mostly each token's own best will do, and no search is run."""
+    tags = tf.argmax(logits, axis=1, output_type=tf.int32)
+    before, row_before = (tf.concat([[-1], column], 0)[:-1] for column in (tags, row))
+    stray = (tags > 0) & (tags % 2 == 0) & ((row != row_before) | ((before != tags) & (before != tags - 1)))
+
+    def searched() -> tf.Tensor:
+        cells = tf.stack([row, offsets_in_rows(tf.ones_like(row), row)], axis=1)
+        by_row = tf.scatter_nd(cells, logits, tf.concat([tf.reduce_max(cells, axis=0) + 1, logits.shape[1:]], 0))
+        return tf.gather_nd(_viterbi(by_row, tf.math.segment_sum(tf.ones_like(row), row)), cells)
+
+    return tf.cond(tf.reduce_any(stray), searched, lambda: tags)
+
+
+def _viterbi(logits: tf.Tensor, counts: tf.Tensor) -> tf.Tensor:
+    """The likeliest well-formed tags for each row's first `counts` positions, then OUTSIDE.
 
     The one rule is that a tag which carries a value on follows a tag of the same slot.
     """
@@ -28,10 +43,3 @@ def best_tags(logits: tf.Tensor, counts: tf.Tensor) -> tf.Tensor:
     last = tf.argmax(scores[-1], axis=1, output_type=tf.int32)
     before = tf.scan(lambda tag, previous: tf.gather(previous, tag, batch_dims=1), pointers, last, reverse=True)
     return tf.transpose(tf.concat([before[1:], last[None]], axis=0))
-
-
-def spans(tags: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-    """The (row, position) of each slot's first tag and of its last, in order. `tags` are well formed."""
-    following = tf.pad(tags[:, 1:], [[0, 0], [0, 1]])
-    goes_on = (following != OUTSIDE) & (following % 2 == 0)
-    return tf.where(tags % 2 == 1), tf.where((tags != OUTSIDE) & ~goes_on)

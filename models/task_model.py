@@ -5,20 +5,19 @@ from typing import Any
 import keras
 from keras import ops
 
-from .confidence_aware import ConfidenceAwareDense
+from .encoders import Encoder
 from .labels import Labels
 
 Tensor = Any
 
 
 class TaskModel(keras.Model):
-    """The encoder has a `width`, and turns the inputs into a vector for each text and one for each word."""
-
-    def __init__(self, encoder: keras.layers.Layer, labels: Labels, confidence_buckets: int, **kwargs: Any) -> None:
+    def __init__(
+        self, encoder: Encoder, labels: Labels, confidence_aware: keras.layers.Layer | None, **kwargs: Any
+    ) -> None:
         super().__init__(dtype="float32", **kwargs)
-        self.encoder = encoder
+        self.encoder, self.confidence_aware = encoder, confidence_aware
         self.pair_domains, self.pair_intents = map(tuple, labels.pair_indices())
-        self.confidence_aware = ConfidenceAwareDense(encoder.width, confidence_buckets, dtype="float32")
         self.domain_head = keras.layers.Dense(len(labels.domains), dtype="float32")
         self.intent_head = keras.layers.Dense(len(labels.intents), dtype="float32")
         self.tag_head = keras.layers.Dense(labels.tags, dtype="float32")
@@ -26,21 +25,24 @@ class TaskModel(keras.Model):
 
     def build(self, inputs_shape: Any = None) -> None:
         for head in self._heads():
-            head.build((None, self.encoder.width))
+            head.build((None, self.encoder.word_width if head is self.tag_head else self.encoder.width))
 
     def call(self, inputs: dict[str, Tensor], training: bool = False) -> dict[str, Tensor]:
         """Logits, and the sentence's vector. `pairs` holds only what training had together, so an intent keeps to
         its domain.
         """
         sentence, words = self.encoder(inputs, training=training)
-        weighed = sentence + self.confidence_aware(sentence, inputs["confidence"])
+        weighed = sentence
+        if self.confidence_aware:
+            weighed = sentence + self.confidence_aware(sentence, inputs["confidence"])
         domain, intent = self.domain_head(weighed), self.intent_head(weighed)
         pairs = ops.take(domain, self.pair_domains, axis=1) + ops.take(intent, self.pair_intents, axis=1)
         return {"domain": domain, "intent": intent, "pairs": pairs, "tags": self.tag_head(words), "sentence": sentence}
 
-    def fresh_variables(self) -> list[keras.Variable]:
-        """Those that were not pretrained."""
-        return [variable for layer in (*self._heads(), self.encoder.evidence) for variable in layer.trainable_variables]
+    def quick_learners(self) -> list[keras.Variable]:
+        """Heads are among them where the encoder is only being fine-tuned."""
+        heads = self._heads() if self.encoder.pretrained else []
+        return [*self.encoder.quick_learners(), *(variable for head in heads for variable in head.trainable_variables)]
 
-    def _heads(self) -> tuple[keras.layers.Layer, ...]:
-        return self.confidence_aware, self.domain_head, self.intent_head, self.tag_head
+    def _heads(self) -> list[keras.layers.Layer]:
+        return [head for head in (self.confidence_aware, self.domain_head, self.intent_head, self.tag_head) if head]

@@ -14,6 +14,7 @@ COMMANDS = {
     "train": "train a model on a corpus, and push it if it passes the gate",
     "predict": "answer a sentence, or JSON lines from standard input, with the pushed model",
     "evaluate": "score the pushed model on a corpus, or compare two ASR releases, without training",
+    "compare": "train variants of the config, and show what each method is worth on a corpus",
     "serve": "serve the pushed model on this machine, with TF Serving's gRPC and REST protocols",
     "rollback": "go back to the version that was served before",
     "kubeflow": "compile the pipeline for Kubeflow Pipelines, or run it there",

@@ -1,5 +1,6 @@
 """The pipeline, for any TFX runner."""
 
+import json
 import uuid
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,6 +12,7 @@ from tfx.dsl.components.base.executor_spec import ExecutorClassSpec
 
 from ..components.evaluator import Evaluator
 from ..components.example_gen import CorpusExampleGen
+from ..components.exporter import Exporter
 from ..components.gate import Gate
 from ..components.pusher import CheckedPusher
 from ..components.simulator import Simulator
@@ -19,6 +21,7 @@ from ..schema.run_folder import RunFolder
 from ..schema.splits import DEV, TRAIN
 from .config import Config
 from .job import Job
+from .training_stages import training_stages
 
 # Beam's default local runner downloads a program. Without a dependency flag, TFX packs itself up for every stage.
 _LOCAL_BEAM = ("--runner=FnApiRunner", "--sdk_container_image=unused")
@@ -37,8 +40,42 @@ def trains(node: BaseNode) -> bool:
 
 
 def pipeline_for(job: Job) -> tfx.dsl.Pipeline:
-    config, run = job.config, job.run
-    examples = CorpusExampleGen(job.corpus, str(config.language), config.augmentation.hypotheses, job.code_fingerprint)
+    stages = evaluated_stages(job)
+    outputs = {stage.id: stage.outputs for stage in stages}
+    gate = Gate(
+        evaluation=outputs["Evaluator"]["evaluation"],
+        anomalies=outputs["ExampleValidator"]["anomalies"],
+        limits=job.config.gate.model_dump_json(),
+    )
+    pusher = tfx.components.Pusher(
+        model=outputs["Exporter"]["model"],
+        model_blessing=gate.outputs["blessing"],
+        # TFX's cache is all or nothing, and a push must never be skipped as already done.
+        custom_config={
+            "run_folder": str(job.run.path),
+            "inputs_fingerprint": job.fingerprint,
+            "nonce": uuid.uuid4().hex,
+        },
+        custom_executor_spec=ExecutorClassSpec(CheckedPusher),
+    )
+    return pipeline_of([*stages, gate, pusher], job)
+
+
+def pipeline_of(stages: list[BaseNode], job: Job) -> tfx.dsl.Pipeline:
+    return tfx.dsl.Pipeline(
+        pipeline_name="misheard",
+        pipeline_root=str(job.run.stages),
+        components=stages,
+        enable_cache=True,
+        metadata_connection_config=tfx.orchestration.metadata.sqlite_metadata_connection_config(str(job.run.metadata)),
+        beam_pipeline_args=[*_LOCAL_BEAM, *job.config.beam_options],
+    )
+
+
+def evaluated_stages(job: Job) -> list[BaseNode]:
+    """From the corpus to an exported model and its evaluation."""
+    config, run, augmentation = job.config, job.run, job.config.augmentation.in_effect()
+    examples = CorpusExampleGen(job.corpus, str(config.language), augmentation.hypotheses, job.fingerprints["code"])
     schema = tfx.dsl.Importer(source_uri=str(SCHEMA_DIR), artifact_type=tfx.types.standard_artifacts.Schema)
     examples.with_id("ExampleGen")
     schema.with_id("Schema")
@@ -51,7 +88,7 @@ def pipeline_for(job: Job) -> tfx.dsl.Pipeline:
     )
     simulator = Simulator(
         examples=examples.outputs["examples"],
-        augmentation=config.augmentation.model_dump_json(),
+        augmentation=augmentation.model_dump_json(exclude={"confidence_floor"}),
         language=config.language,
         corpus_has_asr=bool(job.corpus.releases),
     )
@@ -60,48 +97,26 @@ def pipeline_for(job: Job) -> tfx.dsl.Pipeline:
         examples=simulator.outputs["completed"],
         schema=schema.outputs["result"],
         preprocessing_fn="misheard.components.preprocessing.preprocessing_fn",
-        custom_config={"language": config.language, "augmentation": config.augmentation.model_dump(mode="json")},
+        custom_config={"language": config.language, "augmentation": augmentation.model_dump(mode="json")},
         splits_config=tfx.proto.SplitsConfig(analyze=[TRAIN], transform=[TRAIN, DEV]),
         disable_analyzer_cache=True,
         disable_statistics=True,
     )
-    trainer = tfx.components.Trainer(
-        examples=transform.outputs["transformed_examples"],
+    training = training_stages(job, simulator.outputs["completed"], transform)
+    exporter = Exporter(
+        trained=training[-1].outputs["model"],
+        examples=simulator.outputs["completed"],
+        transformed_examples=transform.outputs["transformed_examples"],
         transform_graph=transform.outputs["transform_graph"],
-        run_fn="misheard.components.trainer.run_fn",
-        train_args=tfx.proto.TrainArgs(splits=[TRAIN]),
-        eval_args=tfx.proto.EvalArgs(splits=[DEV]),
-        custom_config={
-            "settings": config.model_settings(),
-            "checkpoints": str(run.checkpoints),
-            "corpus_fingerprint": job.corpus.fingerprint,
-            "encoder_fingerprint": job.encoder_fingerprint,
-        },
+        architecture=config.served_architecture().model_dump_json(),
+        config=json.dumps(config.model_settings()),
+        corpus_fingerprint=job.corpus.fingerprint,
+        cache_key=f"catalogues:{job.fingerprints['catalogues']}",
     )
     evaluator = Evaluator(
         examples=simulator.outputs["completed"],
-        model=trainer.outputs["model"],
+        model=exporter.outputs["model"],
         run_folder=str(run.path),
         cache_key=f"served:{run.served_model_id()}",
     )
-    gate = Gate(
-        evaluation=evaluator.outputs["evaluation"],
-        anomalies=validator.outputs["anomalies"],
-        limits=config.gate.model_dump_json(),
-    )
-    pusher = tfx.components.Pusher(
-        model=trainer.outputs["model"],
-        model_blessing=gate.outputs["blessing"],
-        # TFX's cache is all or nothing, and a push must never be skipped as already done.
-        custom_config={"run_folder": str(run.path), "inputs_fingerprint": job.fingerprint, "nonce": uuid.uuid4().hex},
-        custom_executor_spec=ExecutorClassSpec(CheckedPusher),
-    )
-
-    return tfx.dsl.Pipeline(
-        pipeline_name="misheard",
-        pipeline_root=str(run.stages),
-        components=[examples, schema, statistics, validator, simulator, transform, trainer, evaluator, gate, pusher],
-        enable_cache=True,
-        metadata_connection_config=tfx.orchestration.metadata.sqlite_metadata_connection_config(str(run.metadata)),
-        beam_pipeline_args=[*_LOCAL_BEAM, *config.beam_options],
-    )
+    return [examples, schema, statistics, validator, simulator, transform, *training, exporter, evaluator]

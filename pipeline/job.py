@@ -2,17 +2,24 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
 from ..models.encoder_files import ENCODER_FILES, encoder_folder
+from ..schema.catalogue import read_catalogue
 from ..schema.corpus import Corpus, open_corpus
 from ..schema.errors import InputError
 from ..schema.jsonl import read_file
+from ..schema.layout import unlabelled_file
+from ..schema.logs import logged_turns
 from ..schema.run_folder import RunFolder
+from ..schema.settings import KINDS_FROM_CHECKPOINT
 from ..schema.splits import TRAIN
+from ..schema.text_files import filled_lines, require_readable
+from ..schema.word_vectors import read_vectors
 from ..speech.language import ENGLISH, detect_language
 from . import claim
 from .config import Config, suggestion
@@ -22,14 +29,18 @@ _LANGUAGE_ROWS = 5_000
 _STAGE_SOURCES = ("schema/**/*.py", "schema/tfdv/*", "speech/*.py", "models/**/*.py", "components/*.py")
 
 
+class NoListsError(InputError):
+    """The corpus has no n-best lists for a method that needs them."""
+
+
 @dataclass(frozen=True)
 class Job:
     corpus: Corpus
     run: RunFolder
     config: Config
-    # TFX's cache knows a stage by its parameters, so what can change behind those is given to it as a fingerprint.
-    code_fingerprint: str
-    encoder_fingerprint: str
+    # TFX's cache knows a stage by its parameters, so the files behind those are given to it as fingerprints.
+    fingerprints: Mapping[str, str]
+    unlabelled: Path | None = None
 
     @classmethod
     def prepare(
@@ -43,53 +54,98 @@ class Job:
         """`owner` names a Kubeflow run, whose own claim on the folder is no obstacle."""
         run.create()
         claim.require_free(run, owner)
-
-        def opened(language: str) -> Corpus:
-            return open_corpus(
-                corpus_path, language, run.pinned_to_train(), columns=columns, converted_dir=run.converted
-            )
-
-        corpus = opened(config.language or ENGLISH)
-        language = config.language or _language_of(corpus)
-        if not config.language and language != ENGLISH:
-            corpus = opened(language)  # a file is split by its normalised words
-            corpus.notes.append(f'The transcripts do not read as English, so they are taken to be "{language}".')
+        corpus, language = _open(corpus_path, run, config.language, columns)
         config = config.for_language(language)
-        corpus.files = {split: str(Path(file).resolve()) for split, file in corpus.files.items()}
-        for release in config.augmentation.releases or ():
-            if release not in corpus.releases:
-                hint = suggestion(release, sorted(corpus.releases))
-                raise InputError(f'augmentation.releases names "{release}", which {corpus_path} does not have. {hint}')
-        folder = encoder_folder(str(config.model.encoder))
-        encoder = _fingerprint(folder / name for name in ENCODER_FILES if (folder / name).exists())
+        _require_known("augmentation.releases", config.augmentation.releases or (), corpus.releases, corpus_path)
+        _require_known("catalogues", config.catalogues, corpus.trained_slots, f"the train split of {corpus_path}")
+        logs = _logs_to_pretrain_on(corpus_path, corpus, config)
+        files = _checked_files(config) | {
+            "code": [file for pattern in _STAGE_SOURCES for file in sorted(_PACKAGE.glob(pattern))],
+            "unlabelled": [logs] if logs else [],
+        }
         run.pin_to_train(corpus.pinned_to_train)
-        code = _fingerprint(file for pattern in _STAGE_SOURCES for file in _PACKAGE.glob(pattern))
-        return cls(corpus, run, config, code, encoder)
+        return cls(corpus, run, config, {name: _fingerprint(each) for name, each in files.items()}, logs)
 
     @classmethod
     def outline(cls, run: RunFolder, config: Config) -> "Job":
         """Enough to lay out the DAG where the corpus is out of reach. So the config alone decides its nodes."""
-        return cls(Corpus({}), run, config.for_language(config.language or ENGLISH), "", "")
+        return cls(Corpus({}), run, config.for_language(config.language or ENGLISH), defaultdict(str))
+
+    def with_seed(self, seed: int) -> "Job":
+        training = self.config.training.model_copy(update={"seed": seed})
+        return replace(self, config=self.config.model_copy(update={"training": training}))
 
     @property
     def fingerprint(self) -> str:
-        inputs = [
-            self.corpus.fingerprint,
-            self.config.model_settings(),
-            self.code_fingerprint,
-            self.encoder_fingerprint,
-        ]
+        inputs = [self.corpus.fingerprint, self.config.model_settings(), self.fingerprints]
         return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
 
 
-def _language_of(corpus: Corpus) -> str:
-    rows = read_file(Path(corpus.files.get(TRAIN) or corpus.files[""]))
-    return detect_language(utterance.transcript for _, utterance in islice(rows, _LANGUAGE_ROWS))
+def _open(path: Path, run: RunFolder, language: str | None, columns: Mapping[str, str] | None) -> tuple[Corpus, str]:
+    def opened(language: str) -> Corpus:
+        return open_corpus(path, language, run.pinned_to_train(), columns=columns, converted_dir=run.converted)
+
+    corpus = opened(language or ENGLISH)
+    if not language:
+        rows = read_file(Path(corpus.files.get(TRAIN) or corpus.files[""]))
+        language = detect_language(utterance.transcript for _, utterance in islice(rows, _LANGUAGE_ROWS))
+        if language != ENGLISH:
+            corpus = opened(language)  # a file is split by its normalised words
+            corpus.notes.append(f'The transcripts do not read as English, so they are taken to be "{language}".')
+    corpus.files = {split: str(Path(file).resolve()) for split, file in corpus.files.items()}
+    return corpus, language
+
+
+def _require_known(setting: str, names: Iterable[str], known: Collection[str], source: object) -> None:
+    for name in names:
+        if name not in known:
+            raise InputError(
+                f'{setting} names "{name}", which {source} does not have. {suggestion(name, sorted(known))}'
+            )
+
+
+def _logs_to_pretrain_on(corpus_path: Path, corpus: Corpus, config: Config) -> Path | None:
+    logs, allows = unlabelled_file(corpus_path), config.augmentation.allows
+    if config.pretraining.method != "unsupervised":
+        corpus.notes += [f"{logs} is not used: only pretraining.method: unsupervised reads it."] * bool(logs)
+        return None
+    in_logs = {
+        release
+        for _, requests in (logged_turns(logs) if logs else ())
+        for release, request in requests.items()
+        if len(request.hypotheses) > 1
+    }
+    if not any(map(allows, in_logs | corpus.releases_with_lists)):
+        raise NoListsError(
+            f"unsupervised pretraining needs n-best lists, and no chosen release has more than one hypothesis in "
+            f"the train split of {corpus_path} or in an unlabelled.jsonl beside it. Use pretraining.method: supervised."
+        )
+    return logs and logs.resolve()
+
+
+def _checked_files(config: Config) -> dict[str, list[Path]]:
+    """The files that the config names, read through once."""
+    model, files = config.model, dict[str, list[Path]](encoder=[], text=[])
+    files["catalogues"] = list(map(Path, config.catalogues.values()))
+    for catalogue in files["catalogues"]:
+        read_catalogue(catalogue)
+    if config.pretraining.text:
+        require_readable(text := Path(config.pretraining.text))
+        if not sum(1 for _ in filled_lines(text)):
+            raise InputError(f"{text} holds no text to pretrain on")
+        files["text"] = [text]
+    if model.vectors:
+        read_vectors(Path(model.vectors), str(config.language))
+        files["encoder"] = [Path(model.vectors)]
+    if model.kind in KINDS_FROM_CHECKPOINT:
+        folder = encoder_folder(str(model.encoder))
+        files["encoder"] = [folder / name for name in ENCODER_FILES if (folder / name).exists()]
+    return files
 
 
 def _fingerprint(files: Iterable[Path]) -> str:
     digest = hashlib.sha256()
-    for file in sorted(files):
+    for file in files:
         with file.open("rb") as content:
             digest.update(hashlib.file_digest(content, "sha256").digest())
     return digest.hexdigest()

@@ -85,7 +85,7 @@ def hypothesis_remarks(hypothesis_lists: dict[str, dict[str, int]], simulated_li
         counts = ", ".join(f"{lists[fate]:,} {said}" for fate, said in fates.items() if fate in lists)
         remarks.append(f"Training rows heard by {release}: {counts}.")
     if simulated_lists:
-        remarks.append(f"Simulated lists of hypotheses, for the rows without real ones: {simulated_lists:,}.")
+        remarks.append(f"Simulated lists of hypotheses: {simulated_lists:,}.")
     return remarks
 
 

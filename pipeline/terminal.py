@@ -64,6 +64,7 @@ class StageDisplay(logging.Handler):
 
     def begin(self, stage: str) -> None:
         self.stage, self._reused, self._started = stage, False, time.monotonic()
+        self._first_step = None
         self.bar.remove_task(self._task)
         self._task = self.bar.add_task(self.stage, total=None)
 

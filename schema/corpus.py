@@ -14,6 +14,7 @@ from .jsonl import numbered_lines
 from .labelled import native, reader_for
 from .layout import corpus_files
 from .records import Record, read_records
+from .splits import TRAIN
 from .utterance import Utterance
 
 
@@ -28,6 +29,8 @@ class Corpus:
     notes: list[str] = field(default_factory=list)
     # Split keys held in train because their intent would otherwise be missing from it.
     pinned_to_train: set[int] = field(default_factory=set)
+    trained_slots: set[str] = field(default_factory=set)
+    releases_with_lists: set[str] = field(default_factory=set)  # of several hypotheses, in train
 
 
 def open_corpus(
@@ -48,9 +51,14 @@ def open_corpus(
     if foreign := any(reader_for(file) is not native for file in files.values()):
         records = with_whole_splits(records, findings)
     releases: Counter[str] = Counter()
+    slots: set[str] = set()
+    with_lists: set[str] = set()
     for record in records:
-        division.add(record)
-        releases.update(record.utterance.by_release().keys())
+        lists = record.utterance.by_release()
+        releases.update(lists.keys())
+        if division.add(record) == TRAIN:
+            slots.update(slot.name for slot in record.utterance.slots)
+            with_lists.update(release for release, heard in lists.items() if len(heard) > 1)
     findings.raise_faults()
     division.finish()
     division.require_every_split(path)
@@ -63,7 +71,9 @@ def open_corpus(
     else:
         lines = {split: _lines_of(file) for split, file in files.items()}
     names = {split: str(file) for split, file in files.items()}
-    return Corpus(names, _fingerprint(lines), division.rows, releases, findings.notes, division.pinned_to_train)
+    return Corpus(
+        names, _fingerprint(lines), division.rows, releases, findings.notes, division.pinned_to_train, slots, with_lists
+    )
 
 
 def read_rows(

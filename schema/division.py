@@ -30,15 +30,17 @@ class Division:
         self._held_out_keys: dict[str, set[int]] = {}
         self._intents_in_train: set[str] = set()
 
-    def add(self, record: Record) -> None:
+    def add(self, record: Record) -> str:
+        """Gives its split, though `finish` may yet move it to train."""
         if record.split:
-            self.rows[record.split] += 1
-        elif split_of(key := split_key(record.utterance, self._language), self.pinned_to_train) == TRAIN:
+            self.rows[split := record.split] += 1
+        elif (split := split_of(key := split_key(record.utterance, self._language), self.pinned_to_train)) == TRAIN:
             self.rows[TRAIN] += 1
             self._intents_in_train.add(record.utterance.intent)
         else:
             self._held_out[key] += 1
             self._held_out_keys.setdefault(record.utterance.intent, set()).add(key)
+        return split
 
     def finish(self) -> None:
         """Pins one key of each intent that train would lack."""

@@ -31,3 +31,13 @@ def spoken_forms() -> dict[str, str]:
 
 def _ordinal(cardinal: str) -> str:
     return next(cardinal.removesuffix(old) + new for old, new in _ORDINAL_ENDINGS if cardinal.endswith(old))
+
+
+_COUNTING = (*_SMALL, *_TENS[2:], "hundred", "thousand", "million", "billion")
+# The words that say which number, time or amount is meant.
+NUMBER_WORDS = (
+    *_COUNTING,
+    *map(_ordinal, _COUNTING),
+    *(f"{ten[:-1]}ies" for ten in _TENS[2:]),
+    *("oh", "am", "pm", "minus", "point", "half", "quarter", "dozen"),
+)

@@ -6,6 +6,7 @@ SCHEMA_DIR = Path(__file__).with_name("tfdv")
 
 ID = "id"
 LINE = "line"  # of the corpus file, so unique within a split
+GROUP = "group"
 ROW_KEY = "row_key"
 TRANSCRIPT = "transcript"
 DOMAIN = "domain"
@@ -36,3 +37,4 @@ UNKNOWN_CONFIDENCE = -1.0
 WORDS = "words"
 ASR_WORDS = "asr_words"
 ASR_PAIRED = "asr_paired"
+NOT_PAIRED, PAIRED_SIMULATED, PAIRED_REAL = 0, 1, 2

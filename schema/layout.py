@@ -10,6 +10,7 @@ from .text_files import extension, require_readable
 
 _SPLIT_OF_NAME = {"train": TRAIN, "test": TEST} | dict.fromkeys(("dev", "devel", "val", "valid", "validation"), DEV)
 _EXTENSIONS = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", *rasa.EXTENSIONS)
+_UNLABELLED = ("unlabelled.jsonl", "unlabelled.jsonl.gz")
 
 
 def corpus_files(path: Path, findings: Findings) -> dict[str, Path]:
@@ -35,5 +36,11 @@ def corpus_files(path: Path, findings: Findings) -> dict[str, Path]:
             "A folder needs train, dev and test; name one file instead, and it is split for you."
         )
     for other in others:
-        findings.note("A file that is not a split was left out", other)
+        if other != unlabelled_file(path):
+            findings.note("A file that is not a split was left out", other)
     return {split: found[split] for split in SPLITS}
+
+
+def unlabelled_file(corpus: Path) -> Path | None:
+    """Logs that a folder holds beside its splits."""
+    return next((corpus / name for name in _UNLABELLED if (corpus / name).is_file()), None)

@@ -6,6 +6,8 @@ TEXT_WORDS = 200
 HYPOTHESES_PER_UTTERANCE = 1_000
 LABEL_CHARACTERS = 200
 LABELS_OF_A_KIND = 10_000
+CATALOGUE_VALUES = 1_000_000
+PRIVATE_VALUES = 2_000  # a request
 
 # For what has to be parsed whole: a YAML file, or a recogniser's response.
 DOCUMENT_BYTES = 10_000_000

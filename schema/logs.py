@@ -1,13 +1,15 @@
 """Unlabelled logs: JSON lines with `asr` or `text`, and no transcript or label."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from . import limits
 from .errors import InputError
 from .findings import Findings
 from .jsonl import parse_line
 from .labelled.native import json_rows
-from .rows import hypothesis_from_row, json_object
+from .rows import hypothesis_from_row, json_object, optional_label
 from .signatures import Request
 from .text_files import first_line
 
@@ -25,15 +27,21 @@ def is_log(path: Path) -> bool:
 
 
 def read_logs(path: Path) -> dict[str, list[Request]]:
-    """By release, a request for each line that it heard. Raises InputError with each fault's line and cause."""
-    findings = Findings()
+    """By release, a request for each line that it heard."""
     requests: dict[str, list[Request]] = {}
+    for _, by_release in logged_turns(path):
+        for release, request in by_release.items():
+            requests.setdefault(release, []).append(request)
+    return dict(sorted(requests.items()))
+
+
+def logged_turns(path: Path) -> Iterator[tuple[str | None, dict[str, Request]]]:
+    """Each line's id and its requests by release. At the end, raises InputError with each fault's line and cause."""
+    findings = Findings()
     for row in json_rows(path, findings):
         with findings.at(row.file, row.line):
-            for release, request in _requests(row.fields).items():
-                requests.setdefault(release, []).append(request)
+            yield optional_label(row.fields, "id", limits.TEXT_CHARACTERS), _requests(row.fields)
     findings.raise_faults()
-    return dict(sorted(requests.items()))
 
 
 def _requests(fields: Any) -> dict[str, Request]:

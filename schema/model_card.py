@@ -1,7 +1,7 @@
 """What is stored beside a SavedModel, in the folder that TF Serving leaves alone."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +29,8 @@ class ModelCard:
     epochs_run: int
     best_epoch: int
     simulated_lists: int = 0
+    # After pretraining: the mean cosine of dev's "confused" word pairs and of "random" ones, before it and after.
+    closeness: dict[str, list[float]] = field(default_factory=dict)
     format: int = MODEL_FORMAT
 
     def to_json(self) -> str:

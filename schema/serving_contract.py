@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .signatures import ASR_SIGNATURE, TEXT_INPUT, TEXT_SIGNATURE, Request, asr_inputs
+from .signatures import Request, inputs_for
 
 MODEL_NAME = "misheard"
 # The version before the newest stays loaded, so a rollback is immediate and a pinned client outlives one push.
@@ -15,5 +15,6 @@ _TEXTS = ("Set an alarm for 6:30 a.m., please", "")
 
 def warm_up_inputs() -> dict[str, dict[str, Any]]:
     """Inputs by signature. TF Serving drops a version whose warm-up fails, so the check before a push runs them too."""
-    requests = [*map(Request.of_text, _TEXTS), Request((("sat an alarm", 0.5), ("set an alarm", None)))]
-    return {TEXT_SIGNATURE: {TEXT_INPUT: [text.encode() for text in _TEXTS]}, ASR_SIGNATURE: asr_inputs(requests)}
+    texts, hypotheses = [*map(Request.of_text, _TEXTS)], (("sat an alarm", 0.5), ("set an alarm", None))
+    batches = texts, [*texts, Request(hypotheses)], [*texts, Request(hypotheses, (("time", "six"),))]
+    return dict(map(inputs_for, batches))

@@ -1,10 +1,18 @@
 """The sections of the config that stages read. `pipeline.config` puts them together."""
 
+from typing import Literal
+
 from pydantic import BaseModel, ConfigDict, Field
 
 from .signatures import HYPOTHESES
 
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+
+# Each is a module of `models.encoders`.
+Kind = Literal["transformer", "cnn", "bow", "ffnn", "ensemble", "lstm", "lstmcnn", "spokenvec"]
+KINDS_FROM_CHECKPOINT = ("transformer", "cnn")
+KINDS_WITH_LANGUAGE_MODEL = ("transformer", "spokenvec")
+KINDS_WITH_VECTORS = ("ffnn", "ensemble", "lstm", "lstmcnn")
 
 
 class Section(BaseModel):
@@ -14,26 +22,73 @@ class Section(BaseModel):
 class Augmentation(Section):
     """Which hypotheses are paired with their transcript in training."""
 
+    enabled: bool = True
     releases: tuple[str, ...] | None = None  # None is all of them
     confidence_floor: float = Field(default=0.2, ge=0, le=1)
     hypotheses: int = Field(default=1, ge=1, le=HYPOTHESES)
-    simulated_lists: int = Field(default=4, ge=0, le=50)  # for each training row that no chosen release heard
+    simulate: Literal["gaps", "everywhere", "instead"] = "everywhere"
+    simulated_lists: int = Field(default=4, ge=0, le=50)  # a row
+    simulated_word_error: float | None = Field(default=None, gt=0, le=80)  # percent; None is each release's own
+
+    def in_effect(self) -> "Augmentation":
+        """Switched off, it chooses no release and simulates nothing."""
+        return self if self.enabled else Augmentation(releases=(), simulated_lists=0)
+
+    def allows(self, release: str) -> bool:
+        return self.releases is None or release in self.releases
 
 
 class Architecture(Section):
+    kind: Kind = "transformer"
     encoder: str | None = Field(default=None, min_length=1)  # None chooses by the language
-    confidence_buckets: int = Field(default=5, ge=1, le=100)
+    width: int | None = Field(default=None, ge=2, le=4096)  # None is the kind's own
+    vectors: str | None = Field(default=None, min_length=1)
+    alternatives: bool = True
+    ngrams: bool = True
+    domain_head: Literal["softmax", "one_vs_all"] = "softmax"
+    confidence_buckets: int = Field(default=5, ge=0, le=100)
+    confidence_thresholds: Literal["uniform", "equal_count"] = "uniform"
+    confidence_pooling: Literal["average", "max", "attention"] = "average"
     dropout: float = Field(default=0.1, ge=0, lt=1)
 
 
-class Training(Section):
+class Schedule(Section):
     epochs: int = Field(default=6, ge=1)
     min_steps: int = Field(default=400, ge=0)
     patience: int = Field(default=3, ge=1)
     batch_size: int = Field(default=32, ge=1)
     learning_rate: float = Field(default=2e-4, gt=0)
+
+
+class Training(Schedule):
     alpha: float = Field(default=0.3, ge=0, lt=1)
+    gamma: Literal["1", "confidence"] = "1"
+    q: float = Field(default=0, ge=0, le=1)  # 0 is cross-entropy
+    adaptive_q: bool = False
     seed: int = Field(default=0, ge=0, lt=2**31)
+
+
+class Pretraining(Schedule):
+    method: Literal["none", "lm", "supervised", "unsupervised"] = "none"
+    beta: float = Field(default=0.1, ge=0)
+    text: str | None = Field(default=None, min_length=1)  # None is the train split's transcripts
+    epochs: int = Field(default=2, ge=1)
+    min_steps: int = Field(default=200, ge=0)
+
+
+class Distillation(Schedule):
+    """The model that `model` and `training` describe teaches a `cnn`, which is served in its place."""
+
+    enabled: bool = False
+    width: int | None = Field(default=None, ge=2, le=4096)
+    epochs: int = Field(default=12, ge=1)
+    patience: int = Field(default=12, ge=1)
+    learning_rate: float = Field(default=2e-3, gt=0)
+
+
+class Repair(Section):
+    enabled: bool = True
+    least_uses: int = Field(default=3, ge=2)
 
 
 class GateLimits(Section):

@@ -15,9 +15,10 @@ from tensorflow_serving.apis.prediction_service_pb2_grpc import PredictionServic
 from ..schema import limits, signatures
 from ..schema.errors import InputError
 from ..schema.serving_contract import MODEL_NAME, REQUEST_BYTES
-from ..schema.signatures import Answer, Request, answers_from, asr_inputs
+from ..schema.signatures import Answer, Request, answers_from, inputs_for
 from .batching import answer_in_batches
 from .heard import request_from
+from .request_lines import with_values
 from .status import ServingError
 from .tensors import to_array, to_proto
 
@@ -60,9 +61,12 @@ class Client:
             self._channel = grpc.insecure_channel(address, _channel_options(retries))
         self._predictions, self._models = PredictionServiceStub(self._channel), ModelServiceStub(self._channel)
 
-    def predict(self, heard: object) -> Answer:
-        """`heard` is a text, a list of texts or (text, confidence) pairs, best first, or a vendor's response."""
-        return self.predict_batch([heard])[0]
+    def predict(self, heard: object, values: Mapping[str, Sequence[str]] | None = None) -> Answer:
+        """`heard` is a text, a list of texts or (text, confidence) pairs, best first, or a vendor's response.
+
+        `values` are the caller's own, by slot, such as contacts.
+        """
+        return self.predict_batch([with_values(request_from(heard), values) if values else heard])[0]
 
     def predict_batch(self, utterances: Iterable[object]) -> list[Answer]:
         """Any number of what `predict` takes, answered in order. All are checked before any is sent."""
@@ -87,10 +91,10 @@ class Client:
         self.close()
 
     def _answer(self, requests: Sequence[Request]) -> list[Answer]:
-        types = {signatures.HYPOTHESES_INPUT: object, signatures.CONFIDENCES_INPUT: np.float32}
+        (signature, inputs), types = inputs_for(requests), {signatures.CONFIDENCES_INPUT: np.float32}
         request = PredictRequest(
-            model_spec={"name": self._model_name, "signature_name": signatures.ASR_SIGNATURE, **self._pin},
-            inputs={name: to_proto(np.array(rows, types[name])) for name, rows in asr_inputs(requests).items()},
+            model_spec={"name": self._model_name, "signature_name": signature, **self._pin},
+            inputs={name: to_proto(np.array(rows, types.get(name, object))) for name, rows in inputs.items()},
         )
         response = self._call(self._predictions.Predict, request)
         outputs: dict[str, Any] = {name: to_array(tensor) for name, tensor in response.outputs.items()}
@@ -105,7 +109,9 @@ class Client:
 
 def _cut(request: Request) -> Request:
     """The model reads no further. One character more lets it report the cut."""
-    return Request(tuple((text[: limits.TEXT_CHARACTERS + 1], score) for text, score in request.hypotheses))
+    return Request(
+        tuple((text[: limits.TEXT_CHARACTERS + 1], score) for text, score in request.hypotheses), request.values
+    )
 
 
 def _channel_options(retries: int) -> list[tuple[str, Any]]:

@@ -12,10 +12,10 @@ def request_from(heard: object) -> Request:
 
     A hypothesis is a text, a (text, confidence) pair or {"text": ..., "confidence": ...}. Raises InputError.
     """
-    if isinstance(heard, dict) and "asr" in heard:
+    if isinstance(heard, dict) and ("asr" in heard or "values" in heard):
         return request_from_json(heard)
     if isinstance(heard, Request):
-        heard = heard.hypotheses
+        return Request(request_from(heard.hypotheses).hypotheses, heard.values)
     if _is_hypothesis(heard):
         heard = [heard]
     if isinstance(heard, list | tuple) and all(map(_is_hypothesis, heard)):

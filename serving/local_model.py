@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..schema.errors import InputError
 from ..schema.model_card import ModelCard
-from ..schema.signatures import ASR_SIGNATURE, Answer, Request, answers_from, asr_inputs
+from ..schema.signatures import Answer, Request, answers_from, inputs_for
 from .batching import answer_in_batches
 from .c_api import Session, TensorFlowError
 
@@ -21,4 +21,4 @@ class LocalModel:
         return answer_in_batches(requests, self._answer_batch)
 
     def _answer_batch(self, requests: Sequence[Request]) -> list[Answer]:
-        return answers_from(self._session.run(ASR_SIGNATURE, asr_inputs(requests)))
+        return answers_from(self._session.run(*inputs_for(requests)))

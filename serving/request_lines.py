@@ -1,12 +1,12 @@
 """Requests as JSON lines: {"text": ...}, or {"asr": [{"text": ..., "confidence": ...}, ...]} with the best first."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from io import BufferedIOBase
 
 from ..schema import limits
 from ..schema.errors import InputError
 from ..schema.jsonl import parse_line
-from ..schema.rows import heard_text_and_confidence
+from ..schema.rows import heard_text_and_confidence, optional_label
 from ..schema.signatures import Request
 
 _READ_BYTES = 1 << 18
@@ -23,7 +23,19 @@ def request_from_json(fields: object) -> Request:
     heard = fields.get("asr") or ([] if fields.get("text") is None else [fields])
     if not isinstance(heard, list):
         raise InputError('"asr" must be a list')
-    return Request(tuple(map(heard_text_and_confidence, heard)))
+    request = Request(tuple(map(heard_text_and_confidence, heard)))
+    return request if fields.get("values") is None else with_values(request, fields["values"])
+
+
+def with_values(request: Request, values: object) -> Request:
+    """`values` maps a slot's name to the caller's own values for it."""
+    if not isinstance(values, Mapping) or not all(isinstance(each, list | tuple) for each in values.values()):
+        raise InputError('"values" gives a list for each slot, as in {"contact": ["Siobhan", "Jon"]}')
+    if (count := sum(map(len, values.values()))) > limits.PRIVATE_VALUES:
+        raise InputError(f"the request has {count:,} values; the limit is {limits.PRIVATE_VALUES:,}")
+    entries = ({"slot": slot, "value": value} for slot, each in values.items() for value in each)
+    pairs = [(optional_label(entry, "slot"), optional_label(entry, "value")) for entry in entries]
+    return Request(request.hypotheses, tuple((slot, value) for slot, value in pairs if slot and value))
 
 
 def arrived_lines(stream: BufferedIOBase) -> Iterator[list[bytes]]:

@@ -1,6 +1,8 @@
 """Lines a hypothesis's words up with the transcript's, and carries slots across."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -8,6 +10,8 @@ from rapidfuzz.distance import Levenshtein
 from ..schema.features import NO_SLOT, UNKNOWN
 from ..schema.utterance import Slot
 from ..schema.words import Word
+
+Phrase = tuple[str, ...]
 
 
 class Block(NamedTuple):
@@ -26,6 +30,40 @@ def align(said: Sequence[str], heard: Sequence[str]) -> list[Block]:
             said_start, heard_start = previous.said.start, previous.heard.start
         blocks.append(Block(range(said_start, said_end), range(heard_start, heard_end), kind == "equal"))
     return blocks
+
+
+def phrase_pairs(said: Sequence[str], heard: Sequence[str]) -> Iterator[tuple[Phrase, Phrase]]:
+    """Both texts, cut into the shortest phrases that stand for each other. Either of a pair can be empty."""
+    for block in align(said, heard):
+        first, second = (tuple(text[at.start : at.stop]) for text, at in ((said, block.said), (heard, block.heard)))
+        cuts = [(at, at) for at in range(1, len(first))] if len(first) == len(second) else _shared_spaces(first, second)
+        for start, end in pairwise([(0, 0), *cuts, (len(first), len(second))]):
+            yield first[start[0] : end[0]], second[start[1] : end[1]]
+
+
+def confused_words(first: Sequence[str], second: Sequence[str]) -> list[int]:
+    """For each word of the second text, the position of another word of the first that it stands for, or UNKNOWN."""
+    sources, at = [], 0
+    for said, heard in phrase_pairs(first, second):
+        for word in heard:
+            nearest = max(said, key=partial(Levenshtein.normalized_similarity, word), default=word)
+            sources.append(UNKNOWN if nearest == word else at + said.index(nearest))
+        at += len(said)
+    return sources
+
+
+def _shared_spaces(first: Phrase, second: Phrase) -> list[tuple[int, int]]:
+    """Where the texts' spaces fall together when their letters are lined up, as counts of the words before."""
+    first_ends, second_ends = (
+        {end - 1: count for count, end in enumerate(accumulate(len(word) + 1 for word in text), 1)}
+        for text in (first, second)
+    )
+    return [
+        (first_ends[match.a + offset], second_ends[match.b + offset])
+        for match in Levenshtein.opcodes(" ".join(first), " ".join(second)).as_matching_blocks()
+        for offset in range(match.size)
+        if match.a + offset in first_ends
+    ]
 
 
 def word_errors(said: Sequence[str], heard: Sequence[str]) -> int:

@@ -1,88 +1,109 @@
-"""Plausible recogniser output for a transcript, from how its words sound. It learns nothing from any corpus."""
+"""Plausible recogniser output for a transcript: a profile's own slips, and new ones from how words sound."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import pairwise
 from random import Random
+from typing import NamedTuple
 
 from ..schema.utterance import SIMULATED, Hypothesis
-from .alignment import word_errors
+from .alignment import Phrase, word_errors
+from .error_profile import LONGEST_PHRASE, ErrorProfile, error_band
 from .lexicon import Lexicon
 
-_HYPOTHESES = 4
-# Each list draws its chance of a slip at each word from this range, to stand for good and poor recognisers alike.
-_SLIP_CHANCES = (0.05, 0.45)
-_SPAN_WEIGHTS = (65, 28, 7)  # of one, two and three words
-_DROPPED, _ADDED, _MISSPELT = 0.08, 0.07, 0.1
 _RIGHT_FURTHER_DOWN = 0.3
-_FILLERS = 30
+_DOUBT_OF_A_SLIP = 6
+_TUNING_TEXTS, _TUNING_ROUNDS = 2_000, 4
 
 
-@dataclass
-class _Stretch:
-    said: Sequence[str]
-    heard: Sequence[str]
+class _Stretch(NamedTuple):
+    said: Phrase
+    heard: Phrase
 
 
 class Simulator:
-    def __init__(self, lexicon: Lexicon, random: Random) -> None:
-        self._lexicon, self._random = lexicon, random
+    def __init__(self, profile: ErrorProfile, lexicon: Lexicon, random: Random) -> None:
+        self._profile, self._lexicon, self._random = profile, lexicon, random
 
-    def hypotheses(self, said: Sequence[str]) -> list[Hypothesis]:
-        """An n-best list. As in a real one, the lower hypotheses differ from the best in a place or two."""
-        random, stretches = self._random, self._stretches(said)
+    def best(self, said: Phrase) -> list[str]:
+        return [word for stretch in self._stretches(said) for word in stretch.heard]
+
+    def hypotheses(self, said: Phrase) -> list[Hypothesis]:
+        """An n-best list, with the length and the confidences of one that had about as many errors."""
+        stretches, lists = self._stretches(said), self._profile.lists
         best = [word for stretch in stretches for word in stretch.heard]
-        texts = [" ".join(best)]
-        doubt = [1 if stretch.heard == stretch.said else 6 for stretch in stretches]
-        for _ in range(_HYPOTHESES - 1 if stretches else 0):
-            heard = [stretch.heard for stretch in stretches]
-            for at in random.choices(range(len(stretches)), doubt, k=random.randint(1, 2)):
-                words = stretches[at].said
-                heard[at] = words if heard[at] != words and random.random() < _RIGHT_FURTHER_DOWN else self._slip(words)
-            texts.append(" ".join(word for part in heard for word in part))
-        error = word_errors(said, best) / max(len(said), 1)
-        confidence = min(max(random.gauss(0.85 - 0.7 * error, 0.12), 0.25), 1.0)
-        first, *others = dict.fromkeys(texts)
-        return [Hypothesis(SIMULATED, first, round(confidence, 3)), *(Hypothesis(SIMULATED, text) for text in others)]
+        band = error_band(said, best)
+        confidences = self._random.choice(lists[min(lists, key=lambda other: abs(other - band))])
+        texts = dict.fromkeys([" ".join(best), *(self._lower(stretches) for _ in confidences[1:] if said)])
+        return [Hypothesis(SIMULATED, *heard) for heard in zip(texts, confidences, strict=False)]
 
-    def _stretches(self, said: Sequence[str]) -> list[_Stretch]:
-        chance, stretches, at = self._random.uniform(*_SLIP_CHANCES), [], 0
+    def _stretches(self, said: Phrase) -> list[_Stretch]:
+        profile, random = self._profile, self._random
+        difficulty, stretches, at = profile.scale * random.choice(profile.difficulties), [], 0
         while at < len(said):
-            slips = self._random.random() < chance
-            words = list(said[at : at + (self._random.choices((1, 2, 3), _SPAN_WEIGHTS)[0] if slips else 1)])
-            stretches.append(_Stretch(words, self._slip(words) if slips else words))
-            at += len(words)
+            if random.random() < difficulty * profile.insertion_rate:
+                stretches.append(_Stretch((), random.choice(profile.insertions)))
+            if random.random() < difficulty * profile.slip_rates.get(said[at], profile.slip_rate):
+                stretches.append(self._slip(said[at : at + LONGEST_PHRASE]))
+            else:
+                stretches.append(_Stretch(said[at : at + 1], said[at : at + 1]))
+            at += len(stretches[-1].said)
         return stretches
 
-    def _slip(self, words: Sequence[str]) -> list[str]:
-        draw = self._random.random()
-        if draw < _DROPPED:
-            shortest = min(range(len(words)), key=lambda at: len(words[at]))
-            return [*words[:shortest], *words[shortest + 1 :]]
-        if draw < _DROPPED + _ADDED:
-            return [self._random.choice(self._lexicon.commonest[:_FILLERS] or words), *words]
-        return (draw >= _DROPPED + _ADDED + _MISSPELT and self._by_sound(words)) or self._misspelt(words)
+    def _lower(self, stretches: list[_Stretch]) -> str:
+        """As in a real list, it differs from the best in a place or two, mostly where that is wrong."""
+        random, heard = self._random, [stretch.heard for stretch in stretches]
+        doubt = [1 if stretch.heard == stretch.said else _DOUBT_OF_A_SLIP for stretch in stretches]
+        for at in random.choices(range(len(stretches)), doubt, k=random.randint(1, 2)):
+            said = stretches[at].said
+            if not said or (heard[at] != said and random.random() < _RIGHT_FURTHER_DOWN):
+                heard[at] = said
+            else:
+                slip = self._slip(said)
+                heard[at] = slip.heard + said[len(slip.said) :]
+        return " ".join(word for part in heard for word in part)
 
-    def _by_sound(self, words: Sequence[str]) -> list[str]:
+    def _slip(self, ahead: Phrase) -> _Stretch:
+        """Of the first word or more. The fewer the slips on record for them, the likelier a new one."""
+        random, known = self._random, self._profile.slips
+        phrases = [ahead[:length] for length in range(1, len(ahead) + 1) if ahead[:length] in known]
+        counts = [len(known[phrase]) for phrase in phrases]
+        if phrase := random.choices([*phrases, ()], [*counts, 1 + sum(counts) ** 0.5])[0]:
+            return _Stretch(phrase, random.choice(known[phrase]))
+        said_length, heard_length = random.choice(self._profile.shapes)
+        said = ahead[:said_length]
+        if not heard_length:
+            return _Stretch(said, ())
+        count = max(1, len(said) + heard_length - said_length)
+        misspelt = random.random() < self._profile.misspelt_share
+        return _Stretch(said, (not misspelt and self._by_sound(said, count)) or self._misspelt(said))
+
+    def _by_sound(self, words: Phrase, count: int) -> Phrase:
         """Cuts the sounds in new places and hears each part as a word. Empty if some part sounds like none."""
-        pronunciations = [self._lexicon.sounds(word) for word in words]
-        if not all(pronunciations):
-            return []
-        sounds = "".join(pronunciations)
-        fewest = len(words) + self._random.choices((-1, 0, 1), (25, 60, 15))[0]
-        for count in (max(fewest, 1), max(fewest, 1) + 1):
-            # Parts of at least two sounds each, where there are enough.
-            places = range(2, len(sounds) - 1)
-            cuts = sorted(self._random.sample(places, min(count - 1, len(places))))
+        sounds = "".join(map(self._lexicon.sounds, words))
+        places = range(2, len(sounds) - 1)  # parts of at least two sounds each
+        for parts_wanted in (count, count + 1):
+            cuts = sorted(self._random.sample(places, min(parts_wanted - 1, len(places))))
             parts = [sounds[start:end] for start, end in pairwise([0, *cuts, len(sounds)])]
             choices = [self._lexicon.sounding_like(part, words[0] if len(parts) == 1 else "") for part in parts]
             if all(candidates for candidates, _ in choices):
-                return [self._random.choices(candidates, cum_weights=weights)[0] for candidates, weights in choices]
-        return []
+                return tuple(self._random.choices(options, cum_weights=weights)[0] for options, weights in choices)
+        return ()
 
-    def _misspelt(self, words: Sequence[str]) -> list[str]:
+    def _misspelt(self, words: Phrase) -> Phrase:
         """As recognisers that write letter by letter do: a character lost, doubled or changed, spaces included."""
         text = " ".join(words)
         at = self._random.randrange(len(text))
         instead = self._random.choice(["", text[at] * 2, self._random.choice(text), f"{text[at]} "])
-        return (text[:at] + instead + text[at + 1 :]).split()
+        return tuple((text[:at] + instead + text[at + 1 :]).split())
+
+
+def tuned(profile: ErrorProfile, lexicon: Lexicon, transcripts: Sequence[Phrase], word_error: float) -> ErrorProfile:
+    """With its rates scaled until its word error on the transcripts is `word_error`, a fraction."""
+    sample = [transcripts[index % len(transcripts)] for index in range(_TUNING_TEXTS)]
+    wanted = word_error * sum(map(len, sample))
+    for _ in range(_TUNING_ROUNDS):
+        simulator = Simulator(profile, lexicon, Random(0))
+        made = sum(word_errors(said, simulator.best(said)) for said in sample)
+        profile = replace(profile, scale=profile.scale * wanted / max(made, 1))
+    return profile

@@ -1,26 +1,20 @@
-"""Loads a checkpoint with keras-nlp, and moves its weights into our encoder."""
+"""A pretrained BERT or DistilBERT: keras-nlp loads it, and its weights are moved into our encoder."""
 
-from pathlib import Path
 from typing import Any
 
 import keras_nlp
 import numpy as np
 
-from .encoder_files import SENTENCE_PIECES, WORD_PIECES, read_vocabulary, strips_accents
-from .piece_inputs import MAX_PIECES, PieceInputs
-from .tokenisers import SentencePieces, WordPieces
-from .transformer import TransformerBlock, TransformerEncoder
+from ...schema.settings import Architecture
+from ..bert import TransformerBlock, TransformerEncoder
+from ..checkpoint import load_checkpoint
+from ..piece_inputs import MAX_PIECES
+from . import Prepared
 
 
-def load_backbone(folder: Path) -> Any:
-    return keras_nlp.models.Backbone.from_preset(str(folder), dtype="float32")
-
-
-def tokeniser_for(folder: Path, backbone: Any) -> PieceInputs:
-    max_pieces = min(MAX_PIECES, backbone.max_sequence_length)
-    if (folder / WORD_PIECES).exists():
-        return PieceInputs(WordPieces(read_vocabulary(folder), strips_accents(folder)), max_pieces)
-    return PieceInputs(SentencePieces((folder / SENTENCE_PIECES).read_bytes()), max_pieces)
+def prepare(architecture: Architecture, language: str) -> Prepared:
+    backbone, inputs = load_checkpoint(architecture)
+    return Prepared(inputs, lambda dtype: encoder_from(backbone, architecture.dropout, dtype))
 
 
 def encoder_from(backbone: Any, dropout: float, dtype: str) -> TransformerEncoder:

@@ -8,7 +8,11 @@ from typing import Any
 import keras
 from keras import ops
 
+from .encoders import Encoder
+from .masked_lm import MaskedLanguageModel
 from .nbest import EVIDENCE_KINDS
+from .piece_inputs import PieceInputs
+from .word_layers import at_words
 
 Tensor = Any
 # The matmul library compiles a kernel for each shape it meets, so training keeps to a few.
@@ -49,8 +53,10 @@ class TransformerBlock(keras.layers.Layer):
 
 
 @keras.saving.register_keras_serializable(package="misheard")
-class TransformerEncoder(keras.layers.Layer):
-    """Gives a vector for each text and one for each word. The word table stays as it was pretrained."""
+class TransformerEncoder(Encoder):
+    """The word table stays as it was pretrained."""
+
+    pretrained = True
 
     def __init__(
         self,
@@ -64,7 +70,7 @@ class TransformerEncoder(keras.layers.Layer):
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
-        self.width = width
+        self.width = self.word_width = width
         # Tables stay in float32: under mixed precision a layer would convert the whole of one at every step.
         self.pieces = keras.layers.Embedding(vocabulary_size, width, "zeros", trainable=False, dtype="float32")
         self.positions = keras.layers.Embedding(max_length, width, "zeros", dtype="float32")
@@ -81,6 +87,26 @@ class TransformerEncoder(keras.layers.Layer):
         self.norm.build((None, self.width))
 
     def call(self, inputs: dict[str, Tensor], training: bool = False) -> tuple[Tensor, Tensor]:
+        layers, padded = self._states(inputs, len(self.blocks), training)
+        states, weights = ops.cast(layers[-1], "float32"), ops.cast(inputs["piece_mask"], "float32")[:, :, None]
+        by_text = ops.take(states, padded, axis=0)
+        return ops.sum(by_text * weights, axis=1) / ops.maximum(ops.sum(weights, axis=1), 1.0), at_words(
+            by_text, inputs
+        )
+
+    def lowest_layers(self, inputs: dict[str, Tensor], depth: int) -> list[Tensor]:
+        """The words' vectors after each of the first blocks."""
+        layers, padded = self._states(inputs, depth, training=False)
+        return [at_words(ops.take(states, padded, axis=0), inputs) for states in layers]
+
+    def quick_learners(self) -> list[keras.Variable]:
+        return self.evidence.trainable_variables
+
+    def language_model(self, inputs: PieceInputs) -> keras.layers.Layer:
+        return MaskedLanguageModel(self, inputs.tokeniser)
+
+    def _states(self, inputs: dict[str, Tensor], depth: int, training: bool) -> tuple[list[Tensor], Tensor]:
+        """Each block's states, a row for each real piece, and the row of each place in the padded batch."""
         mask = inputs["piece_mask"]
         real = ops.reshape(ops.cast(mask, "int32"), (-1,))
         flat = ops.nonzero(real)[0]
@@ -90,14 +116,11 @@ class TransformerEncoder(keras.layers.Layer):
         padded = ops.reshape(ops.cumsum(real) - 1, ops.shape(mask))
         bias = ops.cast(ops.where(mask, 0.0, -1e4), self.compute_dtype)[:, None, None, :]
 
-        pieces, evidence = (ops.take(ops.reshape(inputs[name], (-1,)), flat) for name in ("piece_ids", "evidence"))
+        pieces, evidence = (
+            ops.take(ops.reshape(inputs[name], (-1,)), flat) for name in ("piece_ids", "piece_evidence")
+        )
         states = self.pieces(pieces) + self.positions(flat % ops.shape(mask)[1]) + self.evidence(evidence)
-        states = self.dropout(self.norm(states), training=training)
-        for block in self.blocks:
-            states = block(states, padded, flat, bias, training=training)
-
-        states = ops.cast(states, "float32")
-        weights = ops.cast(mask, "float32")[:, :, None]
-        total = ops.sum(ops.take(states, padded, axis=0) * weights, axis=1)
-        word_states = ops.take(states, ops.take_along_axis(padded, inputs["word_starts"], axis=1), axis=0)
-        return total / ops.maximum(ops.sum(weights, axis=1), 1.0), word_states
+        layers = [self.dropout(self.norm(states), training=training)]
+        for block in self.blocks[:depth]:
+            layers.append(block(layers[-1], padded, flat, bias, training=training))
+        return layers[1:], padded

@@ -1,0 +1,71 @@
+"""Exporter: puts the trained network, its calibration, slot repair and all text handling into one SavedModel."""
+
+import json
+import uuid
+from importlib import metadata
+from pathlib import Path
+
+import numpy as np
+from tfx.utils import path_utils
+from tfx.v1.dsl.components import InputArtifact, OutputArtifact, Parameter, component
+from tfx.v1.types.standard_artifacts import Examples, Model, TransformGraph
+
+from ..models.export import ServedModel
+from ..models.normaliser import Normaliser
+from ..models.sounds import Sounds
+from ..schema.model_card import CARD_FILE, TRAINED_ROWS_FILE, ModelCard
+from ..schema.splits import DEV, TRAIN
+from .batches import row_keys
+from .calibration import fit_decision
+from .example_files import split_files
+from .network import Network, load_trained
+from .repair_fitting import fit_repair
+
+_LIBRARIES = ("misheard", "tfx", "tensorflow", "tensorflow-text", "keras", "keras-hub")
+
+
+@component
+def Exporter(
+    trained: InputArtifact[Model],
+    examples: InputArtifact[Examples],
+    transformed_examples: InputArtifact[Examples],
+    transform_graph: InputArtifact[TransformGraph],
+    model: OutputArtifact[Model],
+    architecture: Parameter[str],
+    config: Parameter[str],
+    corpus_fingerprint: Parameter[str],
+    cache_key: Parameter[str],
+) -> None:
+    """`architecture` is that of `trained`. `cache_key` stands for the catalogues' content."""
+    settings, folder = json.loads(config), Path(path_utils.serving_model_dir(model.uri))
+    network = Network(json.loads(architecture), settings["language"], transform_graph.uri)
+    task, counts, labels = network.task_model("float32"), network.counts, network.counts.labels
+    record = load_trained(task, path_utils.serving_model_path(trained.uri))
+
+    train_files, dev_files = (split_files(transformed_examples, split) for split in (TRAIN, DEV))
+    sounds = Sounds(settings["language"])
+    decision = fit_decision(
+        task, network.batcher, train_files, dev_files, sounds if settings["model"]["ngrams"] else None
+    )
+    repair = fit_repair(split_files(examples, TRAIN), split_files(examples, DEV), labels.slots, sounds, settings)
+    ServedModel(task, network.inputs, labels, Normaliser(settings["language"]), sounds, decision, repair).save(
+        str(folder)
+    )
+
+    card = ModelCard(
+        model_id=uuid.uuid4().hex,
+        language=settings["language"],
+        settings=settings,
+        corpus_fingerprint=corpus_fingerprint,
+        libraries={name: metadata.version(name) for name in _LIBRARIES},
+        intents=labels.intents,
+        domains=[domain for domain in labels.domains if domain],
+        slots=list(labels.slots),
+        training_rows=counts.rows,
+        hypothesis_lists=counts.hypothesis_lists,
+        simulated_lists=counts.simulated_lists,
+        **record,
+    )
+    (folder / CARD_FILE).parent.mkdir(exist_ok=True)
+    (folder / CARD_FILE).write_text(card.to_json(), encoding="utf-8")
+    np.save(folder / TRAINED_ROWS_FILE, np.unique(np.concatenate(list(row_keys(train_files)))))

@@ -1,0 +1,104 @@
+"""Fits slot repair: its values and confusions on train, its weights and its limit on dev."""
+
+import logging
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+
+from ..models.normaliser import split_joined
+from ..models.repair import LEAST_CHANCE, Repair, fit_weights
+from ..models.sounds import Sounds
+from ..models.value_index import Lists, Spans, spans_of
+from ..schema.catalogue import read_catalogue
+from ..schema.settings import Augmentation
+from ..schema.signatures import HYPOTHESES
+from ..schema.utterance import SIMULATED, Hypothesis, Utterance
+from ..speech.known_values import KnownValues, Mention, mentions
+from .example_files import records
+from .examples import from_example
+
+_TRAIN_ROWS, _DEV_ROWS, _MENTIONS = 200_000, 20_000, 5_000
+_CHUNK = 250
+# Of the rightly heard values that are new to the model. It never changes the others.
+_MOST_HARM = 1 / 200
+
+
+def fit_repair(
+    train_files: Sequence[str],
+    dev_files: Sequence[str],
+    slots: tuple[str, ...],
+    sounds: Sounds,
+    settings: Mapping[str, Any],
+) -> Repair | None:
+    """None where there is no value to repair to."""
+    if not (slots and settings["repair"]["enabled"]):
+        return None
+    language, augmentation = settings["language"], Augmentation(**settings["augmentation"]).in_effect()
+    known = KnownValues.learn(
+        _rows(train_files, _TRAIN_ROWS),
+        {name: read_catalogue(Path(file)) for name, file in settings["catalogues"].items()},
+        language,
+        # In another language we could not tell a number from any other word.
+        settings["repair"]["least_uses"] if language == "en" else math.inf,
+        lambda release: release != SIMULATED and augmentation.allows(release),
+    )
+    if not known.offers:
+        return None
+    repair = Repair(known, slots, sounds)
+    in_dev = [
+        mention
+        for row in _rows(dev_files, _DEV_ROWS)
+        for heard in ([Hypothesis("", row.transcript)], *row.by_release().values())
+        if heard[0].release in ("", SIMULATED) or augmentation.allows(heard[0].release)
+        for mention in mentions(row, heard[:HYPOTHESES], language)
+        if mention.said.slot in slots
+    ]
+    calibrate(repair, known, in_dev, slots)
+    return repair
+
+
+def calibrate(repair: Repair, known: KnownValues, in_dev: list[Mention], slots: tuple[str, ...]) -> None:
+    """Train's withheld values stand in for new names that are rightly heard, since dev may have too few."""
+    is_known = repair.index.knows(spans_of([mention.heard for mention in in_dev], slots)).numpy()
+    new = [mention for mention, skipped in zip(in_dev, is_known, strict=True) if not skipped][:_MENTIONS]
+    if parts := [(first, *map(np.asarray, repair.evidence(*inputs))) for first, inputs in _chunks(new, slots)]:
+        span = np.concatenate([first + span for first, span, _, _ in parts])
+        offer, evidence = (np.concatenate([part[column] for part in parts]) for column in (2, 3))
+        right = np.array(
+            [new[at].said.key == known.offers[to].value.key for at, to in zip(span, offer, strict=True)], bool
+        )
+        repair.weights.assign(fit_weights(evidence, span, right))
+
+    rightly_heard = [mention for mention in new if mention.heard.key == mention.said.key]
+    rightly_heard += (
+        Mention(value, value, [value.words]) for value in known.withheld[:: 1 + len(known.withheld) // _MENTIONS]
+    )
+    chances = [chance for _, inputs in _chunks(rightly_heard, slots) for chance in repair.likeliest(*inputs)[2].numpy()]
+    allowed = int(_MOST_HARM * len(rightly_heard))
+    repair.least_chance.assign(max([LEAST_CHANCE, *sorted(chances, reverse=True)[allowed:]]))
+    logging.getLogger(__name__).info(
+        "repair's weights are %s, and its least chance %.3f",
+        repair.weights.numpy().round(2).tolist(),
+        repair.least_chance.numpy(),
+    )
+
+
+def _chunks(found: list[Mention], slots: tuple[str, ...]) -> Iterator[tuple[int, tuple[Spans, Lists]]]:
+    """As requests of one span each, with the place of each chunk's first."""
+    for first in range(0, len(found), _CHUNK):
+        chunk = found[first : first + _CHUNK]
+        texts = [text for mention in chunk for text in [*mention.hypotheses, *[""] * HYPOTHESES][:HYPOTHESES]]
+        words, text = split_joined(tf.constant(texts))
+        yield (
+            first,
+            (spans_of([each.heard for each in chunk], slots), Lists(words, text // HYPOTHESES, text % HYPOTHESES)),
+        )
+
+
+def _rows(files: Sequence[str], most: int) -> Iterator[Utterance]:
+    for batch in records(files).take(most).batch(1_000).as_numpy_iterator():
+        yield from (from_example(tf.train.Example.FromString(serialised))[1] for serialised in batch)

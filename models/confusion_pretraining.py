@@ -1,0 +1,45 @@
+"""Fine-tunes a language model so that words which recognisers confuse get similar vectors (Huang and Chen, 2020)."""
+
+from typing import Any
+
+import keras
+from keras import ops
+
+from .losses import confusion_loss
+from .paired_training import Tensor, Tensors, at_sources, both_views
+
+
+class ConfusionPretraining(keras.Model):
+    """L = L_LM + beta L_conf, on pairs of texts. `sources` names the word of the first that a word of the second is
+    confused with. `language_model` gives a loss, and has `lowest_layers`, which gives the words' vectors in two.
+    """
+
+    def __init__(self, language_model: keras.layers.Layer, beta: float, **kwargs: Any) -> None:
+        super().__init__(dtype="float32", **kwargs)
+        self.language_model, self.beta = language_model, beta
+        self.built = True
+
+    def call(self, batch: Tensors, training: bool = False) -> Tensor:
+        loss = self.language_model(both_views(batch)[0], training=training)
+        if self.beta:
+            first, second = self.confused_vectors(batch)
+            loss += (
+                self.beta
+                * ops.sum(confusion_loss(first, second))
+                / ops.cast(ops.maximum(ops.shape(first[0])[0], 1), "float32")
+            )
+        self.add_loss(loss)
+        return loss
+
+    def confused_vectors(self, batch: Tensors) -> tuple[list[Tensor], list[Tensor]]:
+        """For each side of the batch's confusions and each of the two layers, [confusions, width]."""
+        views, second_row = both_views(batch)
+        sources = batch["sources"][:, 1]
+        confused = ops.nonzero(ops.reshape(sources >= 0, (-1,)))[0]
+
+        def chosen(vectors: Tensor) -> Tensor:
+            return ops.take(ops.reshape(vectors, (-1, vectors.shape[-1])), confused, axis=0)
+
+        layers = self.language_model.lowest_layers(views)
+        first = [chosen(at_sources(layer[: ops.shape(sources)[0]], sources)) for layer in layers]
+        return first, [chosen(ops.take(layer, second_row, axis=0)) for layer in layers]

@@ -1,0 +1,42 @@
+"""Logistic regression on word 1- to 3-grams."""
+
+from typing import Any
+
+import keras
+from keras import ops
+
+from ...schema.settings import Architecture
+from ..nbest import EVIDENCE_KINDS
+from ..piece_inputs import PieceInputs
+from ..tokenisers import WholeWords
+from ..word_features import WORD_BUCKETS
+from ..word_layers import Table, at_words, masked, windows
+from . import Encoder, Prepared, Tensor
+
+WIDTH = 64
+
+
+class BagOfWords(Encoder):
+    """Linear throughout. The weights of n-grams for labels are stored as a product of two matrices, `width` between."""
+
+    def __init__(self, width: int, dropout: float, **kwargs: Any) -> None:
+        super().__init__(dtype="float32", **kwargs)
+        self.width, self.word_width = width, 3 * width
+        self.ngrams, self.evidence = Table(WORD_BUCKETS, width), Table(EVIDENCE_KINDS, 1)
+        self.dropout = keras.layers.Dropout(dropout)
+        self.built = True
+
+    def call(self, inputs: dict[str, Tensor], training: bool = False) -> tuple[Tensor, Tensor]:
+        mask, ids = inputs["piece_mask"], [inputs["piece_ids"]]
+        for _ in range(2):  # the n-gram that ends at a word, from the shorter one that ends before it
+            before = ops.pad(ids[-1], ((0, 0), (1, 0)))[:, :-1]
+            ids.append((before * 4093 + ids[0] * 1021 + len(ids)) % (WORD_BUCKETS - 5))
+        present = self.dropout(ops.ones((*ops.shape(mask), 3)), training=training)
+        vectors = ops.sum(self.ngrams(ops.stack(ids, axis=-1)) * present[..., None], axis=2)
+        vectors *= 1 + self.evidence(inputs["piece_evidence"])
+        return ops.sum(masked(vectors, mask), axis=1), at_words(windows(vectors, mask), inputs)
+
+
+def prepare(architecture: Architecture, language: str) -> Prepared:
+    inputs = PieceInputs(WholeWords(), architecture.alternatives)
+    return Prepared(inputs, lambda dtype: BagOfWords(architecture.width or WIDTH, architecture.dropout))

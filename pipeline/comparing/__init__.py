@@ -1,0 +1,1 @@
+"""`misheard compare`: what each method is worth on a corpus."""

@@ -1,0 +1,89 @@
+"""A study: variants of the config, each to be held against a baseline."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import Field, ValidationError
+
+from ...schema.errors import InputError
+from ...schema.settings import Section
+from ..config import PRESETS, Config, suggestion
+from ..settings_file import SettingsFile
+
+STUDIES = {file.stem: file for file in sorted(Path(__file__).with_name("studies").glob("*.yaml"))}
+_OWN_KEYS = ("preset", "against")
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    config: Config
+    against: str  # its own name, for a baseline
+
+
+class _Heading(Section):
+    title: str = "A study"
+    seeds: int = Field(default=3, ge=1, le=100)
+    by_domain: bool = False
+
+
+@dataclass(frozen=True)
+class Study:
+    title: str
+    seeds: int
+    by_domain: bool
+    variants: list[Variant]
+
+    @classmethod
+    def load(cls, name: str, config: Path | None = None, releases: Mapping[str, str | None] | None = None) -> "Study":
+        """A variant is its preset, then the study's `all`, the user's config, and its own settings.
+
+        `releases` gives the names that `$old` and `$new` stand for.
+        """
+        if name not in STUDIES and not Path(name).is_file():
+            raise InputError(f'"{name}" is not a file or a built-in study. {suggestion(name, list(STUDIES))}')
+        file = SettingsFile.read(STUDIES.get(name) or Path(name), depth=4)
+        heading, names = _heading(file.under(without=("all", "variants"))), list(file.under("variants").values)
+        if len(names) < 2:
+            raise file.fault(("variants",), "a study needs two or more variants, under `variants`")
+
+        variants, users = [], [SettingsFile.read(config)] if config else []
+        for variant in names:
+            own = file.under("all").values | file.under("variants", variant).values
+            preset, against = str(own.get("preset", "default")), str(own.get("against", names[0]))
+            for key, value, known in (("preset", preset, list(PRESETS)), ("against", against, names)):
+                if value not in known:
+                    where = ("variants", variant, key) if ("variants", variant, key) in file.lines else ("all", key)
+                    raise file.fault(where, f'{key} is "{value}". {suggestion(value, known)}')
+            settings = Config.load(preset=preset)
+            for layer in (
+                file.under("all", without=_OWN_KEYS),
+                *users,
+                file.under("variants", variant, without=_OWN_KEYS),
+            ):
+                settings = settings.overlaid(layer)
+            variants.append(Variant(variant, _with_releases(settings, releases or {}), against))
+        return cls(heading.title, heading.seeds, heading.by_domain, variants)
+
+
+def _heading(file: SettingsFile) -> _Heading:
+    try:
+        return _Heading(**file.values)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        key = str(fault["loc"][0])
+        if fault["type"] == "extra_forbidden":
+            cause = f'unknown key "{key}". {suggestion(key, [*_Heading.model_fields, "all", "variants"])}'
+        else:
+            cause = f"{key} is {fault['input']}: {fault['msg'].lower()}"
+        raise file.fault((key,), cause) from None
+
+
+def _with_releases(config: Config, names: Mapping[str, str | None]) -> Config:
+    if (releases := config.augmentation.releases) is None:
+        return config
+    named = tuple(names.get(release[1:]) if release in ("$old", "$new") else release for release in releases)
+    if None in named:
+        raise InputError("this study needs --old RELEASE and --new RELEASE")
+    return config.model_copy(update={"augmentation": config.augmentation.model_copy(update={"releases": named})})

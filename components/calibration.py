@@ -9,7 +9,6 @@ from ..models.decision import NOVEL_SHARE, Decision, fit_weights
 from ..models.nbest import Heard
 from ..models.ngrams import NgramModel, ngrams_of
 from ..models.novelty import Novelty
-from ..models.sounds import Sounds
 from ..models.task_model import TaskModel
 from .batches import Batcher, inference
 from .paired_batches import Batch
@@ -19,9 +18,8 @@ _NOVELTY_TEXTS = 6_000
 
 
 def fit_decision(
-    task: TaskModel, batcher: Batcher, train_files: Sequence[str], dev_files: Sequence[str], sounds: Sounds | None
+    task: TaskModel, batcher: Batcher, train_files: Sequence[str], dev_files: Sequence[str], with_ngrams: bool
 ) -> Decision:
-    """Without `sounds`, there is no n-gram model."""
     views = batcher.dev(dev_files)
     infer, dev = inference(task, views), list(views)
 
@@ -29,19 +27,19 @@ def fit_decision(
         outputs = [(output["pairs"], output["sentence"]) for output in map(infer, batches)]
         return np.concatenate([pairs for pairs, _ in outputs]), np.concatenate([vectors for _, vectors in outputs])
 
-    train = _first(batcher.paired_views(train_files, _NGRAM_TEXTS), _NGRAM_TEXTS if sounds else _NOVELTY_TEXTS)
+    train = _first(batcher.paired_views(train_files, _NGRAM_TEXTS), _NGRAM_TEXTS if with_ngrams else _NOVELTY_TEXTS)
     sample = _first(train, _NOVELTY_TEXTS)
     novelty = Novelty(through_network(sample)[1], _labels(sample))
 
     (network_scores, vectors), labels = through_network(dev), _labels(dev)
     ngram_model, ngram_scores, known = None, np.zeros_like(network_scores), labels >= 0
-    if sounds:
-        ngram_model = NgramModel(ngrams_of(_heard(train), sounds), _labels(train), classes=len(task.pair_intents))
-        ngram_scores = ngram_model(ngrams_of(_heard(dev), sounds), len(labels)).numpy()
+    if with_ngrams:
+        ngram_model = NgramModel(ngrams_of(_heard(train)), _labels(train), classes=len(task.pair_intents))
+        ngram_scores = ngram_model(ngrams_of(_heard(dev)), len(labels)).numpy()
     weights = fit_weights(network_scores[known], ngram_scores[known], labels[known])
     right = np.argmax(weights[0] * network_scores + weights[1] * ngram_scores, axis=1) == labels
     limit = np.quantile(novelty(vectors).numpy()[right], 1 - NOVEL_SHARE) if right.any() else np.inf
-    return Decision(ngram_model, sounds, novelty, float(weights[0]), float(weights[1]), float(limit))
+    return Decision(ngram_model, novelty, float(weights[0]), float(weights[1]), float(limit))
 
 
 def _first(batches: Iterable[Batch], texts: int) -> list[Batch]:

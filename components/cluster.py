@@ -10,7 +10,7 @@ from pathlib import Path
 import tensorflow as tf
 from tfx.components.trainer.fn_args_utils import FnArgs
 
-from ..schema.run_folder import write_json
+from ..schema.run_folder import CHECKPOINTS, write_json
 from .distribution import wait_for_workers
 
 _ORDER_FILE = "order.json"
@@ -25,9 +25,14 @@ _ORDER = (
 )
 
 
+def checkpoints_of(args: FnArgs) -> Path:
+    """TFX gives a stage the folder STAGES/STAGE/model_run/EXECUTION. As a setting, this would be in its cache's key."""
+    return Path(args.model_run_dir).parents[2] / CHECKPOINTS
+
+
 def lead(args: FnArgs) -> None:
     """Trains in a new process, since one that has run Transform is too late to join a cluster."""
-    checkpoints = Path(args.custom_config["checkpoints"])
+    checkpoints = checkpoints_of(args)
     checkpoints.mkdir(parents=True, exist_ok=True)
     write_json(checkpoints / _ORDER_FILE, {name: getattr(args, name) for name in _ORDER})
     try:

@@ -44,9 +44,7 @@ def Exporter(
 
     train_files, dev_files = (split_files(transformed_examples, split) for split in (TRAIN, DEV))
     sounds = Sounds(settings["language"])
-    decision = fit_decision(
-        task, network.batcher, train_files, dev_files, sounds if settings["model"]["ngrams"] else None
-    )
+    decision = fit_decision(task, network.batcher, train_files, dev_files, settings["model"]["ngrams"])
     repair = fit_repair(split_files(examples, TRAIN), split_files(examples, DEV), labels.slots, sounds, settings)
     ServedModel(task, network.inputs, labels, Normaliser(settings["language"]), sounds, decision, repair).save(
         str(folder)

@@ -5,7 +5,6 @@ import math
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import NamedTuple
 
 import keras
@@ -14,6 +13,7 @@ from tfx.components.trainer.fn_args_utils import FnArgs
 
 from ..models.optimiser import FineTuningAdam
 from ..schema.settings import Schedule
+from .cluster import checkpoints_of
 from .dev_checks import DevChecks, Standing
 from .distribution import is_chief, wait_for_workers
 from .progress import StepReporter
@@ -44,7 +44,7 @@ def fitted(
 
     # TFX gives a retried stage new folders, so checkpoints are kept under a name made from the stage's inputs.
     inputs = repr([args.train_files, args.base_model, sorted(args.custom_config.items())])
-    checkpoints = Path(args.custom_config["checkpoints"]) / hashlib.sha256(inputs.encode()).hexdigest()[:16]
+    checkpoints = checkpoints_of(args) / hashlib.sha256(inputs.encode()).hexdigest()[:16]
     checks = DevChecks(lesson.dev_error, checkpoints, schedule.patience)
     if epochs_run := checks.standing.epochs_run:
         model.load_weights(checks.weights_file(epochs_run))

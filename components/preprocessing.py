@@ -31,7 +31,7 @@ def preprocessing_fn(inputs: dict[str, Any], custom_config: dict[str, Any]) -> d
     if augmentation.releases is not None:
         chosen = tf.reduce_any(release[:, None] == [*augmentation.releases, SIMULATED], axis=1)
     best_confidence = tf.gather(inputs[f.ASR_CONFIDENCE].values, tf.range(tf.size(rank, tf.int64)) - rank)
-    above_floor = (best_confidence < 0) | (best_confidence > augmentation.confidence_floor)
+    above_floor = (best_confidence < 0) | (best_confidence > augmentation.confidence_floor) | (release == SIMULATED)
     kind = tf.where(release == SIMULATED, f.PAIRED_SIMULATED, f.PAIRED_REAL)
     paired = tf.where(above_floor & (rank < augmentation.hypotheses), kind, f.NOT_PAIRED)
 

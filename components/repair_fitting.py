@@ -77,14 +77,15 @@ def calibrate(repair: Repair, known: KnownValues, in_dev: list[Mention], slots: 
     rightly_heard += (
         Mention(value, value, [value.words]) for value in known.withheld[:: 1 + len(known.withheld) // _MENTIONS]
     )
-    chances = [chance for _, inputs in _chunks(rightly_heard, slots) for chance in repair.likeliest(*inputs)[2].numpy()]
-    allowed = int(_MOST_HARM * len(rightly_heard))
-    repair.least_chance.assign(max([LEAST_CHANCE, *sorted(chances, reverse=True)[allowed:]]))
-    logging.getLogger(__name__).info(
-        "repair's weights are %s, and its least chance %.3f",
-        repair.weights.numpy().round(2).tolist(),
-        repair.least_chance.numpy(),
-    )
+    chances: dict[bool, list[float]] = {offer.listed: [] for offer in known.offers}
+    for _, inputs in _chunks(rightly_heard, slots):
+        _, offers, their_chances = map(np.asarray, repair.likeliest(*inputs))
+        for place, chance in zip(offers, their_chances, strict=True):
+            chances[known.offers[place].listed].append(chance)
+    allowed = int(_MOST_HARM * len(rightly_heard) / len(chances))
+    limits = [max([LEAST_CHANCE, *sorted(chances.get(listed, []), reverse=True)[allowed:]]) for listed in (False, True)]
+    repair.least_chances.assign(limits)
+    logging.getLogger(__name__).info("repair's least chances: %.3f for train's values, %.3f for catalogues'", *limits)
 
 
 def _chunks(found: list[Mention], slots: tuple[str, ...]) -> Iterator[tuple[int, tuple[Spans, Lists]]]:

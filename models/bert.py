@@ -19,27 +19,28 @@ Tensor = Any
 _ROWS_MULTIPLE = 32
 
 
-@keras.saving.register_keras_serializable(package="misheard")
 class TransformerBlock(keras.layers.Layer):
-    def __init__(self, width: int, heads: int, inner_width: int, dropout: float, **kwargs: Any) -> None:
+    def __init__(self, width: int, heads: int, inner_width: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.width, self.heads, self.inner_width = width, heads, inner_width
         policy = self.dtype_policy
         self.query_key_value = keras.layers.Dense(3 * width, dtype=policy)
         self.attention_output = keras.layers.Dense(width, dtype=policy)
         self.attention_norm = keras.layers.LayerNormalization(epsilon=1e-12, dtype=policy)
-        self.inner = keras.layers.Dense(inner_width, activation="gelu", dtype=policy)
+        self.inner = keras.layers.Dense(inner_width, dtype=policy)
         self.outer = keras.layers.Dense(width, dtype=policy)
         self.output_norm = keras.layers.LayerNormalization(epsilon=1e-12, dtype=policy)
-        self.dropout = keras.layers.Dropout(dropout, dtype=policy)
 
     def build(self, states_shape: Any = None) -> None:
         for layer in (self.query_key_value, self.attention_output, self.attention_norm, self.inner, self.output_norm):
             layer.build((None, self.width))
         self.outer.build((None, self.inner_width))
 
-    def call(self, states: Tensor, padded: Tensor, flat: Tensor, bias: Tensor, training: bool = False) -> Tensor:
-        """`padded` [texts, length] indexes the rows of `states`; `flat` indexes `padded`, flattened."""
+    def call(self, states: Tensor, padded: Tensor, flat: Tensor, bias: Tensor, kept: list[Tensor]) -> Tensor:
+        """`padded` [texts, length] indexes the rows of `states`; `flat` indexes `padded`, flattened.
+
+        `kept` has two dropout masks in training, and is otherwise empty.
+        """
         texts, length = ops.shape(padded)
         head_width = self.width // self.heads
         projected = ops.take(self.query_key_value(states), padded, axis=0)
@@ -48,11 +49,19 @@ class TransformerBlock(keras.layers.Layer):
         weights = ops.softmax(ops.einsum("nhqd,nhkd->nhqk", query, key) * head_width**-0.5 + bias)
         attended = ops.reshape(ops.transpose(ops.matmul(weights, value), (0, 2, 1, 3)), (-1, self.width))
         attended = self.attention_output(ops.take(attended, flat, axis=0))
-        states = self.attention_norm(states + self.dropout(attended, training=training))
-        return self.output_norm(states + self.dropout(self.outer(self.inner(states)), training=training))
+        states = self.attention_norm(states + _dropped(attended, kept[:1]))
+        return self.output_norm(states + _dropped(self.outer(_gelu(self.inner(states))), kept[1:]))
 
 
-@keras.saving.register_keras_serializable(package="misheard")
+def _gelu(x: Tensor) -> Tensor:
+    """Keras's goes through erfc, which takes a CPU several times as long as erf."""
+    return x * (0.5 * (1.0 + ops.erf(x * 0.5**0.5)))
+
+
+def _dropped(states: Tensor, kept: list[Tensor]) -> Tensor:
+    return states * kept[0] if kept else states
+
+
 class TransformerEncoder(Encoder):
     """The word table stays as it was pretrained."""
 
@@ -77,9 +86,7 @@ class TransformerEncoder(Encoder):
         self.evidence = keras.layers.Embedding(EVIDENCE_KINDS, width, "zeros", dtype="float32")
         self.norm = keras.layers.LayerNormalization(epsilon=1e-12, dtype=self.dtype_policy)
         self.dropout = keras.layers.Dropout(dropout, dtype=self.dtype_policy)
-        self.blocks = [
-            TransformerBlock(width, heads, inner_width, dropout, dtype=self.dtype_policy) for _ in range(depth)
-        ]
+        self.blocks = [TransformerBlock(width, heads, inner_width, dtype=self.dtype_policy) for _ in range(depth)]
 
     def build(self, inputs_shape: Any = None) -> None:
         for layer in (self.pieces, self.positions, self.evidence, *self.blocks):
@@ -120,7 +127,13 @@ class TransformerEncoder(Encoder):
             ops.take(ops.reshape(inputs[name], (-1,)), flat) for name in ("piece_ids", "piece_evidence")
         )
         states = self.pieces(pieces) + self.positions(flat % ops.shape(mask)[1]) + self.evidence(evidence)
-        layers = [self.dropout(self.norm(states), training=training)]
-        for block in self.blocks[:depth]:
-            layers.append(block(layers[-1], padded, flat, bias, training=training))
+        kept = self._dropout_masks(ops.size(flat), 1 + 2 * depth) if training else []
+        layers = [_dropped(self.norm(states), kept[-1:])]
+        for index, block in enumerate(self.blocks[:depth]):
+            layers.append(block(layers[-1], padded, flat, bias, kept[2 * index : 2 * index + 2]))
         return layers[1:], padded
+
+    def _dropout_masks(self, rows: Tensor, count: int) -> list[Tensor]:
+        """Random numbers are slow, so one draw serves them all, each starting a row further down."""
+        draw = self.dropout(ops.ones((rows + count, self.width), self.compute_dtype), training=True)
+        return [draw[first : first + rows] for first in range(count)]

@@ -22,7 +22,7 @@ class ConfusionPretraining(keras.Model):
     def call(self, batch: Tensors, training: bool = False) -> Tensor:
         loss = self.language_model(both_views(batch)[0], training=training)
         if self.beta:
-            first, second = self.confused_vectors(batch)
+            first, second = zip(*map(_centred, *self.confused_vectors(batch)), strict=True)
             loss += (
                 self.beta
                 * ops.sum(confusion_loss(first, second))
@@ -43,3 +43,10 @@ class ConfusionPretraining(keras.Model):
         layers = self.language_model.lowest_layers(views)
         first = [chosen(at_sources(layer[: ops.shape(sources)[0]], sources)) for layer in layers]
         return first, [chosen(ops.take(layer, second_row, axis=0)) for layer in layers]
+
+
+def _centred(first: Tensor, second: Tensor) -> tuple[Tensor, Tensor]:
+    """Otherwise the loss is best met by adding one large vector to every word, which brings all pairs closer alike."""
+    both = ops.concatenate([first, second])
+    mean = ops.sum(both, axis=0) / ops.cast(ops.maximum(ops.shape(both)[0], 1), both.dtype)
+    return first - mean, second - mean

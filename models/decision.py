@@ -9,7 +9,6 @@ from scipy import optimize, special
 from .nbest import Heard
 from .ngrams import NgramModel, ngrams_of
 from .novelty import Novelty
-from .sounds import Sounds
 
 ABSTAIN_UNDER = 0.5  # where the answer is likelier wrong than right
 # The share of dev's right answers that are given up to catch sentences that are out of scope.
@@ -20,10 +19,7 @@ _USUAL_WEIGHTS, _PULL = np.array([0.5, 1.5]), 5.0
 
 @dataclass(frozen=True)
 class Decision:
-    """`ngram_model` and the `sounds` that it reads are both there, or neither."""
-
     ngram_model: NgramModel | None
-    sounds: Sounds | None
     novelty: Novelty
     network_weight: float
     ngram_weight: float
@@ -31,8 +27,8 @@ class Decision:
 
     def __call__(self, network: dict[str, tf.Tensor], heard: Heard, requests: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         logits = self.network_weight * network["pairs"]
-        if self.ngram_model and self.sounds:
-            logits += self.ngram_weight * self.ngram_model(ngrams_of(heard, self.sounds), requests)
+        if self.ngram_model:
+            logits += self.ngram_weight * self.ngram_model(ngrams_of(heard), requests)
         probabilities = tf.nn.softmax(logits)
         wordless = tf.math.unsorted_segment_max(heard.row, heard.row, requests) < 0
         novel = self.novelty(network["sentence"]) > self.novelty_limit

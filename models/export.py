@@ -1,7 +1,6 @@
 """The served graph, from raw strings to labels and slot values, and its export as a SavedModel."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import keras
 import tensorflow as tf
@@ -11,7 +10,7 @@ from ..schema.features import UNKNOWN_CONFIDENCE
 from .decision import Decision
 from .flat import chosen, joined, offsets_in_rows, padded
 from .labels import OUTSIDE, Labels, slot_of
-from .nbest import best_only
+from .nbest import Heard, best_only
 from .normaliser import Normaliser, Words, readable
 from .piece_inputs import PieceInputs
 from .private_values import repair_to_private
@@ -26,15 +25,21 @@ Outputs = dict[str, tf.Tensor]
 NEXT_INTENTS = 2
 
 
-@dataclass(frozen=True)
 class ServedModel:
-    task: TaskModel
-    tokeniser: PieceInputs
-    labels: Labels
-    normaliser: Normaliser
-    sounds: Sounds
-    decision: Decision
-    repair: Repair | None
+    def __init__(
+        self,
+        task: TaskModel,
+        tokeniser: PieceInputs,
+        labels: Labels,
+        normaliser: Normaliser,
+        sounds: Sounds,
+        decision: Decision,
+        repair: Repair | None,
+    ) -> None:
+        self.task, self.tokeniser, self.labels, self.normaliser = task, tokeniser, labels, normaliser
+        self.sounds, self.decision, self.repair = sounds, decision, repair
+        # The signatures share this, so it is traced, stored and loaded once.
+        self._understood = tf.function(self._understand, autograph=False)
 
     def save(self, path: str) -> None:
         # tf.saved_model.save on a Keras 3 model gives a file that Python loads and TF Serving does not.
@@ -74,22 +79,29 @@ class ServedModel:
         texts, cut = readable(tf.reshape(hypotheses, [-1]))
         words = self.normaliser.locate(texts)
         hear = best_only if hypotheses.shape[1] == 1 else self.tokeniser.hear  # the same, in fewer ops
-        heard = hear(words.text, words.row, confidences)
-        inputs = self.tokeniser(heard, requests)
-        logits = self.task({**inputs, "confidence": confidences[:, 0]})
-        probabilities, abstain = self.decision(logits, heard, requests)
-
         lists = Lists(words.text, words.row // width, words.row % width)
+        arguments = texts[::width], confidences[:, 0], words, lists, hear(words.text, words.row, confidences)
+        outputs, slots, spans = self._understood(*arguments)
+        if values is not None:
+            known = self.repair.index.knows(spans) if self.repair else spans.row < 0
+            own = repair_to_private(spans, slots["slot_names"], known, lists, values, self.normaliser, self.sounds)
+            slots["slot_values"] = tf.where(own == "", slots["slot_values"], own)
+        outputs["truncated"] |= cut[::width]
+        return outputs | {name: padded(column, spans.row, requests) for name, column in slots.items()}
+
+    def _understand(
+        self, texts: tf.Tensor, confidence: tf.Tensor, words: Words, lists: Lists, heard: Heard
+    ) -> tuple[Outputs, Outputs, Spans]:
+        """Gives the outputs that have a row a request, and those that have one a slot."""
+        inputs = self.tokeniser(heard, tf.size(texts))
+        logits = self.task({**inputs, "confidence": confidence})
+        probabilities, abstain = self.decision(logits, heard, tf.size(texts))
+
         of_best = chosen(lists.rank == 0)
         best = Words(*(tf.gather(column, of_best) for column in words._replace(row=lists.row)))
-        spans, slots = self._slots(texts[::width], best, logits["tags"], inputs["word_starts"])
-        slots["slot_values"] = self._repaired(spans, slots, lists, values)
-        return {
-            **self._intents(probabilities),
-            **{name: padded(column, spans.row, requests) for name, column in slots.items()},
-            "abstain": abstain,
-            "truncated": cut[::width] | inputs["truncated"],
-        }
+        spans, slots = self._slots(texts, best, logits["tags"], inputs["word_starts"])
+        slots["slot_values"] = self.repair(spans, lists, slots["slot_heard"]) if self.repair else slots["slot_heard"]
+        return self._intents(probabilities) | {"abstain": abstain, "truncated": inputs["truncated"]}, slots, spans
 
     def _intents(self, probabilities: tf.Tensor) -> Outputs:
         ranked = min(1 + NEXT_INTENTS, len(self.labels.pairs))
@@ -131,11 +143,3 @@ class ServedModel:
             "slot_starts": start,
             "slot_ends": start + tf.strings.length(heard, unit="UTF8_CHAR"),
         }
-
-    def _repaired(self, spans: Spans, slots: Outputs, lists: Lists, private: tf.Tensor | None) -> tf.Tensor:
-        values = self.repair(spans, lists, slots["slot_heard"]) if self.repair else slots["slot_heard"]
-        if private is None:
-            return values
-        known = self.repair.index.knows(spans) if self.repair else spans.row < 0
-        own = repair_to_private(spans, slots["slot_names"], known, lists, private, self.normaliser, self.sounds)
-        return tf.where(own == "", values, own)

@@ -1,5 +1,6 @@
 """The losses of both papers. They know nothing of encoders, and each function gives a value a row."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import keras
@@ -42,7 +43,7 @@ def known_or_one(confidence: Tensor) -> Tensor:
     return ops.where(confidence >= 0, confidence, 1.0)
 
 
-def confusion_loss(first_layers: list[Tensor], second_layers: list[Tensor]) -> Tensor:
+def confusion_loss(first_layers: Sequence[Tensor], second_layers: Sequence[Tensor]) -> Tensor:
     """The cosine distance between the vectors of two confused words, summed over layers (Huang and Chen)."""
     return sum(1 - cosine(first, second) for first, second in zip(first_layers, second_layers, strict=True))
 

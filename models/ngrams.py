@@ -1,6 +1,6 @@
-"""A linear model over n-grams of words, letters and sounds, whose scores are added to the network's.
+"""A linear model over word and character n-grams, whose scores are added to the network's.
 
-A misheard word often keeps most of its letters or its sounds, while its word pieces change altogether.
+A misheard word often keeps most of its letters, while its word pieces change altogether.
 """
 
 from typing import NamedTuple
@@ -12,10 +12,9 @@ from sklearn.svm import LinearSVC
 
 from .flat import code_points, hashed_runs
 from .nbest import Heard
-from .sounds import Sounds
 
-# Words, letters and sounds each hash into a block of buckets of their own.
-_BLOCKS, _BUCKETS = 3, 524_287
+# Words and letters each hash into a block of buckets of their own.
+_BLOCKS, _BUCKETS = 2, 524_287
 _MOST_WEIGHTS = 6_000_000
 
 
@@ -27,19 +26,17 @@ class Ngrams(NamedTuple):
     weight: tf.Tensor
 
 
-def ngrams_of(heard: Heard, sounds: Sounds) -> Ngrams:
-    """A word of a lower hypothesis counts for less, by its support. Sounds run on from one word into the next."""
+def ngrams_of(heard: Heard) -> Ngrams:
+    """A word of a lower hypothesis counts for less, by its support."""
     weight = tf.where(heard.extra, tf.sqrt(heard.support), 1.0)
     words = tf.range(tf.size(heard.word))
     # The best hypothesis is one stretch, and each word from further down is one of its own.
     stretch = tf.where(heard.extra, 2 * words + 1, 2 * heard.row)
     word_codes = tf.cast(tf.strings.to_hash_bucket_fast(heard.word, 1 << 22), tf.int32)
     letters, letter_word = code_points("<" + heard.word + ">")
-    phones, phone_word = code_points(sounds(heard.word))
     blocks = [
         (word_codes, words, stretch, (1, 2)),
         (letters, letter_word, letter_word, (2, 3, 4, 5)),
-        (phones, phone_word, tf.gather(stretch, phone_word), (2, 3, 4)),
     ]
     buckets, origins = [], []
     for block, (codes, word, within, sizes) in enumerate(blocks):

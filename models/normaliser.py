@@ -8,6 +8,7 @@ import tensorflow_text as tf_text
 from ..schema import limits
 from ..schema.text_rules import TOKEN, rules_for
 from .flat import chosen, joined, split
+from .tables import string_table
 
 _UNLISTED = " "  # no word is a space
 
@@ -33,9 +34,7 @@ class Normaliser(tf.Module):
         super().__init__()
         self._language = language
         spoken = {_UNLISTED: _UNLISTED, **rules_for(language).spoken}  # a table cannot be empty
-        self._spoken = tf.lookup.StaticHashTable(
-            tf.lookup.KeyValueTensorInitializer(list(spoken), list(spoken.values())), _UNLISTED
-        )
+        self._spoken = string_table(spoken, _UNLISTED)
 
     def locate(self, texts: tf.Tensor) -> Words:
         """`texts` is a vector of valid UTF-8."""

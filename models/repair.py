@@ -11,9 +11,9 @@ from .sounds import Sounds
 from .value_index import Lists, Spans, ValueIndex, spans_of
 
 # A weight for each column of `evidence`. Dev may hold few misheard values, so a fit is drawn towards these.
-USUAL_WEIGHTS = np.array([-9.0, 2.0, 4.0, 4.0, 0.1, -0.5, 0.5, -0.5, 1.5, 1.5, -1.0])
+USUAL_WEIGHTS = np.array([-8.0, 1.6, 3.6, 3.7, 0.03, 0.3, -0.3, 0.5, -1.0, 2.0, 2.3, -1.0])
 _PULL = 1.0
-LEAST_CHANCE = 0.5
+LEAST_CHANCE = 0.6
 
 
 class Repair(tf.Module):
@@ -27,7 +27,9 @@ class Repair(tf.Module):
         self._spellings = tf.Variable([offer.spelling for offer in known.offers])
         self._log_shares = tf.Variable(np.log([offer.share for offer in known.offers]), dtype=tf.float32)
         self._log_new_shares = tf.Variable(np.log([known.new_shares.get(name, 1) for name in slots]), dtype=tf.float32)
-        self.weights, self.least_chance = tf.Variable(USUAL_WEIGHTS, dtype=tf.float32), tf.Variable(LEAST_CHANCE)
+        self.listed = tf.Variable([int(offer.listed) for offer in known.offers], dtype=tf.int32)
+        self.weights = tf.Variable(USUAL_WEIGHTS, dtype=tf.float32)
+        self.least_chances = tf.Variable([LEAST_CHANCE] * 2)  # for train's values, and for a catalogue's
 
     def __call__(self, spans: Spans, lists: Lists, values: tf.Tensor) -> tf.Tensor:
         """`values`, with the spans' repairs in their places. A value that train or a catalogue has is left alone."""
@@ -35,7 +37,7 @@ class Repair(tf.Module):
 
         def repaired() -> tf.Tensor:
             span, offer, chance = self.likeliest(Spans(*(tf.gather(column, unknown) for column in spans)), lists)
-            sure = chosen(chance > self.least_chance)
+            sure = chosen(chance > tf.gather(self.least_chances, tf.gather(self.listed, offer)))
             places, spellings = (
                 tf.gather(unknown, tf.gather(span, sure)),
                 tf.gather(self._spellings, tf.gather(offer, sure)),
@@ -57,12 +59,14 @@ class Repair(tf.Module):
         forms = Forms.of(spans.words, self._sounds)
         span, offer, confusions, further_down = self.index.candidates(spans, forms, lists)
         like = Likeness.of(forms.at(span), Forms(*self._forms).at(offer))
+        matched = like.length * (2 * like.phones - 1)  # a long match is seldom chance
         columns = [
             tf.ones_like(like.length),
             like.letters,
             like.phones,
             like.groups,
-            like.length * (2 * like.phones - 1),  # a long match is seldom chance
+            matched,
+            matched * tf.cast(tf.gather(self.listed, offer), tf.float32),
             like.nested,
             tf.gather(self._log_shares, offer),
             tf.gather(self._log_new_shares, tf.gather(spans.slot, span)),

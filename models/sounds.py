@@ -5,6 +5,7 @@ import tensorflow as tf
 
 from ..speech.sounds import GRAPHEMES, RESPELLINGS, TO_GROUP, pronunciations
 from .flat import chosen, joined, split
+from .tables import string_table
 
 _GROUPS = np.array([TO_GROUP.get(code, 0) for code in range(128)], np.int32)
 
@@ -14,10 +15,7 @@ class Sounds(tf.Module):
         super().__init__()
         self.pronounced = language == "en"
         if self.pronounced:
-            self._words, self._graphemes = (
-                tf.lookup.StaticHashTable(tf.lookup.KeyValueTensorInitializer(list(table), list(table.values())), "")
-                for table in (pronunciations(), GRAPHEMES)
-            )
+            self._words, self._graphemes = string_table(pronunciations(), ""), string_table(GRAPHEMES, "")
 
     def __call__(self, words: tf.Tensor) -> tf.Tensor:
         if not self.pronounced:

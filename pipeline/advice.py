@@ -45,7 +45,7 @@ def advise(card: ModelCard, hurting: Sequence[str], spare_rows: Sequence[Utteran
     text = f"Retrain with {listed(lacking)}: the model has learnt little or nothing from its output."
     if absent := [release for release in lacking if release not in in_spare_rows]:
         text += f" First add labelled rows heard by {listed(absent)} to the training corpus."
-    section = current | {"releases": releases, "confidence_floor": floor}
+    section = current | {"enabled": True, "releases": releases, "confidence_floor": floor}
     # JSON is YAML too, and its quotes keep a release such as 1.10 text.
     lines = "".join(f"  {key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in section.items())
     text += f" {why} Put this in your config, and train into the same run folder:"

@@ -110,7 +110,8 @@ def _nearest_key(where: tuple[str, ...]) -> str:
     """Looks in the same section first, then for the same name in another."""
     defaults = Config().model_dump()
     siblings = list(defaults[where[0]] if len(where) > 1 else defaults)
-    homes = {key: f"{name}.{key}" for name, keys in defaults.items() if isinstance(keys, dict) for key in keys}
+    sections = sorted(defaults.items())  # of those that share a key, training comes last and is the one named
+    homes = {key: f"{name}.{key}" for name, keys in sections if isinstance(keys, dict) for key in keys}
     elsewhere = difflib.get_close_matches(where[-1], homes, n=1, cutoff=0.8)
     if elsewhere and not difflib.get_close_matches(where[-1], siblings, cutoff=0.8):
         return f'Did you mean "{homes[elsewhere[0]]}"?'

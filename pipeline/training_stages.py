@@ -25,7 +25,6 @@ def training_stages(job: Job, examples: Channel, transform: BaseNode) -> list[Ba
         before = [stage for stage in stages if isinstance(stage, tfx.components.Trainer)]
         shared = {
             "language": language,
-            "checkpoints": str(job.run.checkpoints),
             "cache_key": job.fingerprints["encoder"],
         }
         trainer = tfx.components.Trainer(

@@ -13,6 +13,7 @@ from .errors import InputError
 from .model_card import ModelCard
 
 RUN_FORMAT = 1
+CHECKPOINTS = "checkpoints"
 
 
 class RunFolder:
@@ -24,7 +25,7 @@ class RunFolder:
         self.batching_config = self.serving / "batching.config"
         self.withdrawn = self.path / "withdrawn"  # versions that were rolled back
         self.stages = self.path / "stages"  # TFX's artifacts and metadata; safe to delete
-        self.checkpoints = self.stages / "checkpoints"
+        self.checkpoints = self.stages / CHECKPOINTS
         self.converted = self.stages / "converted"
         self.metadata = self.stages / "metadata.sqlite"
         self.log = self.path / "train.log"

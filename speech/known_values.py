@@ -9,6 +9,9 @@ from ..schema.utterance import Hypothesis, Utterance
 from ..schema.words import locate_words, words
 from .alignment import carry_slots, slot_owners
 
+# A catalogue vouches for its values, however many they are, as much as common use would.
+_SHARE_OF_A_LISTED = 0.3
+
 
 class Value(NamedTuple):
     slot: str
@@ -24,6 +27,7 @@ class Offer(NamedTuple):
     value: Value
     spelling: str
     share: float  # of its slot's uses
+    listed: bool  # in a catalogue
 
 
 class Mention(NamedTuple):
@@ -91,13 +95,11 @@ class KnownValues:
         in_train = {key: (value_of(name, text, language), text) for key, text in said.items()}
         offered = {key: entry for key, entry in in_train.items() if uses[key] >= least_uses} | listed
         # Good and Turing: new values are as common as those said once. A catalogue is taken to hold half of them.
-        once = [key for key, count in uses.items() if count == 1]
-        new = (1 + sum(key not in listed for key in once)) / (2 if listed else 1)
-        of_a_listed = (1 + len(once) - new) / max(len(listed), 1)
+        new = (1 + sum(count == 1 and key not in listed for key, count in uses.items())) / (2 if listed else 1)
         total = 1 + sum(uses.values())
         self.new_shares[name] = new / total
         self.offers += (
-            Offer(value, text, (uses.get(key, 0) + of_a_listed * (key in listed)) / total)
+            Offer(value, text, max(uses.get(key, 0) / total, _SHARE_OF_A_LISTED * (key in listed)), key in listed)
             for key, (value, text) in offered.items()
         )
         self.withheld += (value for key, (value, _) in in_train.items() if key not in offered)

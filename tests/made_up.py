@@ -4,7 +4,7 @@ import gzip
 import re
 from collections import defaultdict
 
-from misheard.schema.signatures import Answer
+from misheard.schema.signatures import Answer, FoundSlot
 from misheard.schema.utterance import Hypothesis, Slot, Utterance
 from misheard.speech.cases import cases_by_view
 from misheard.speech.measures import Score, Tally
@@ -25,7 +25,8 @@ def unmarked(marked):
 def answer(marked, intent="right", confidence=0.9):
     """The text that the model was given, marked with the slots that it found."""
     text, slots = unmarked(marked)
-    return text, Answer(None, intent, confidence, confidence < 0.5, slots, (), False)
+    found = tuple(FoundSlot(slot.name, slot.value, slot.start, slot.end, slot.value) for slot in slots)
+    return text, Answer(None, intent, confidence, confidence < 0.5, found, (), False)
 
 
 def row(marked, intent="right", domain=None, transcript=None, **heard):

@@ -13,10 +13,10 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from tensorboard.util.tensor_util import make_ndarray
 
 from misheard import Config
-from misheard.schema.model_card import ModelCard
 from misheard.schema.run_folder import RunFolder
 
 EPOCHS = 3
+LOGS = "stages/Trainer/model_run/1"
 # Sums in bfloat16 depend on their order.
 TOLERANCE = 0.005
 
@@ -60,9 +60,8 @@ def trainer(trained_run, tiny_config):
             "eval_files": [f"{examples}/Split-dev/*"],
             "transform_graph_path": str(graph),
             "serving_model_dir": str(out / "model"),
-            "model_run_dir": str(out / "logs"),
-            "custom_config": {"settings": settings, "checkpoints": str(RunFolder(out).checkpoints)}
-            | {"corpus_fingerprint": "", "encoder_fingerprint": ""},
+            "model_run_dir": str(out / LOGS),
+            "custom_config": settings,
         }
         return [sys.executable, "-P", "-c", TRAINER, json.dumps([arguments, devices, killed_at_step])]
 
@@ -77,8 +76,12 @@ def run(command, replicas, status=0):
     return [int(line.split()[1]) for line in done.stdout.splitlines() if line.startswith("step ")]
 
 
+def epochs_run(out):
+    return json.loads((out / "model/record.json").read_text())["epochs_run"]
+
+
 def losses(out):
-    events = EventAccumulator(str(out / "logs" / "train")).Reload().Tensors("epoch_loss")
+    events = EventAccumulator(str(out / LOGS / "train")).Reload().Tensors("epoch_loss")
     return [float(make_ndarray(event.tensor_proto)) for event in events]
 
 
@@ -98,7 +101,7 @@ def test_two_devices_match_one_and_carry_on_after_a_kill(trainer, one_device, tm
 
     assert run(trainer(tmp_path, devices=2), 2) == steps[epoch_steps:]
     assert losses(tmp_path) == pytest.approx(expected, rel=TOLERANCE)
-    assert ModelCard.read(tmp_path / "model").epochs_run == EPOCHS
+    assert epochs_run(tmp_path) == EPOCHS
     assert not list(RunFolder(tmp_path).checkpoints.iterdir())
 
 
@@ -121,8 +124,8 @@ def test_two_workers_match_one_device_and_only_the_chief_writes(trainer, one_dev
             assert processes[role].wait(600) == 0, (tmp_path / f"{role}.log").read_text()
 
     assert losses(tmp_path) == pytest.approx(one_device[1], rel=TOLERANCE)
-    assert ModelCard.read(tmp_path / "model").epochs_run == EPOCHS
+    assert epochs_run(tmp_path) == EPOCHS
     chief, worker = ((tmp_path / f"{role}.log").read_text() for role in ("chief", "worker"))
     assert "replicas in step: 2" in worker and f"epoch {EPOCHS}:" in worker
-    assert "Assets written to" in chief and "Assets written to" not in worker
-    assert len(list((tmp_path / "logs" / "train").iterdir())) == 1
+    assert "dev_error" in chief and "dev_error" not in worker
+    assert len(list((tmp_path / LOGS / "train").iterdir())) == 1

@@ -78,3 +78,17 @@ def test_the_intent_belongs_to_the_domain_and_slots_do_not_overlap(model, demo_r
         assert {(ranked.domain, ranked.intent) for ranked in (answer, *answer.next_intents)} <= pairs
         edges = [edge for slot in answer.slots for edge in (slot.start, slot.end)]
         assert edges == sorted(set(edges))
+
+
+def test_a_repaired_slot_gives_what_was_heard_too(model):
+    text = "Turn on the kitchin lights"
+    (answer,) = answers_to(model, text)
+    assert [(slot.value, slot.heard, text[slot.start : slot.end]) for slot in answer.slots] == [
+        ("kitchen", "kitchin", "kitchin")
+    ]
+
+
+def test_a_requests_own_values_reach_no_other_request(model):
+    heard = (("turn on the pantree lights", None),)
+    answers = model.answer([Request(heard), Request(heard, (("room", "The Loft"), ("room", "Pantry"))), Request(heard)])
+    assert [slot.value for answer in answers for slot in answer.slots] == ["pantree", "Pantry", "pantree"]

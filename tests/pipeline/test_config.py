@@ -17,7 +17,7 @@ def test_a_file_changes_only_what_it_names_in_a_preset(tmp_path, preset):
     assert config.model == base.model
 
 
-@pytest.mark.parametrize("text", ["", "# nothing\n", "training:\n", "\ufefflanguage: en\r\n"])
+@pytest.mark.parametrize("text", ["", "# nothing\n", "training:\n", "\ufefftraining:\r\n  seed: 0\r\n"])
 def test_files_that_change_nothing(tmp_path, text):
     assert loaded(tmp_path, text) == Config()
 
@@ -49,6 +49,25 @@ def test_a_fault_is_named_with_its_line(tmp_path, text, message):
     with pytest.raises(InputError) as raised:
         loaded(tmp_path, text)
     assert message in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("preset", "text", "message"),
+    [
+        ("bow", "pretraining: {method: lm}", "pretraining goes with model.kind transformer or spokenvec"),
+        ("default", "model: {vectors: words.vec}", "model.vectors goes with model.kind ffnn"),
+        ("lstm", "distillation: {enabled: true}", "distillation goes with model.kind transformer"),
+        ("default", "catalogues: {a: b}\nrepair: {enabled: false}", "repair.enabled is false"),
+    ],
+)
+def test_a_setting_that_would_do_nothing_is_refused(tmp_path, preset, text, message):
+    with pytest.raises(InputError, match=message):
+        loaded(tmp_path, text, preset).for_language("en")
+
+
+def test_files_are_named_from_the_configs_folder(tmp_path):
+    config = loaded(tmp_path, "catalogues: {room: lists/rooms.txt, song: /songs.txt}")
+    assert config.catalogues == {"room": str(tmp_path / "lists/rooms.txt"), "song": "/songs.txt"}
 
 
 def test_an_unknown_preset_gets_a_suggestion():

@@ -16,7 +16,17 @@ from misheard.schema.signatures import Request
 from misheard.schema.splits import TEST, TRAIN, split_key, split_of
 from misheard.serving.local_model import LocalModel
 
-STAGES = ["ExampleGen", "StatisticsGen", "ExampleValidator", "Simulator", "Transform", "Trainer", "Evaluator", "Gate"]
+STAGES = [
+    "ExampleGen",
+    "StatisticsGen",
+    "ExampleValidator",
+    "Simulator",
+    "Transform",
+    "Trainer",
+    "Exporter",
+    "Evaluator",
+    "Gate",
+]
 
 
 def write_rows(file, rows):
@@ -64,6 +74,23 @@ def test_an_unchanged_rerun_trains_and_pushes_nothing(misheard, run_copy, tiny_c
     done = misheard("train", DEMO_CORPUS, "--out", run_copy, "--config", tiny_config)
     assert (done.returncode, RunFolder(run_copy).versions()) == (0, [1])
     assert "every stage is reused" in done.stderr
+
+
+def test_a_catalogue_is_refreshed_through_the_gate_without_retraining(misheard, tiny_config, run_copy, tmp_path):
+    run = run_copy
+    (tmp_path / "rooms.txt").write_text("\ufeffConservatory\r\n\r\nWine Cellar\r\n")
+    (config := tmp_path / "config.yaml").write_text(
+        json.dumps(json.loads(tiny_config.read_text()) | {"catalogues": {"room": "rooms.txt"}})
+    )
+    done = misheard("train", DEMO_CORPUS, "--out", run, "--config", config)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert [stage for stage, said in stage_lines(done.stderr).items() if said == "reused"][-1] == "Trainer"
+    request = Request.of_text("turn on the conservatery lights")
+    before, after = (LocalModel(run / f"serving/{version}").answer([request])[0].slots for version in (1, 2))
+    assert [(slot.value, slot.heard) for slot in (*before, *after)] == [
+        ("conservatery",) * 2,
+        ("Conservatory", "conservatery"),
+    ]
 
 
 def test_shuffled_labels_are_refused_and_rows_a_model_trained_on_are_left_out(

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from tensorflow.core.example.example_pb2 import Example
 
-from misheard.schema.signatures import answers_from, asr_inputs
+from misheard.schema.signatures import answers_from, inputs_for
 from misheard.serving.c_api import Session, TensorFlowError
 
 
@@ -21,32 +21,34 @@ def serialised(request):
     return Example(features={"feature": features}).SerializeToString()
 
 
-def test_the_three_signatures_agree(session, lines, requests, predicted, assert_same):
+def test_the_signatures_agree(session, lines, requests, predicted, assert_same):
     texts = [line["text"].encode() for line in lines if "text" in line]
     assert_same(answers_from(session.run("serving_default", {"text": texts})), predicted[: len(texts)])
-    assert_same(answers_from(session.run("asr", asr_inputs(requests))), predicted)
+    assert_same(answers_from(session.run("asr", inputs_for(requests)[1])), predicted)
+    with_values = inputs_for(requests)[1] | {"values": [b"\xff\n\t\nno slot\tx"] * len(requests)}
+    assert_same(answers_from(session.run("asr_with_values", with_values)), predicted)
     assert_same(answers_from(session.run("examples", {"examples": list(map(serialised, requests))})), predicted)
 
 
 def test_an_answer_does_not_depend_on_its_batch(session, requests, assert_same):
-    alone = [answers_from(session.run("asr", asr_inputs([request])))[0] for request in requests]
+    alone = [answers_from(session.run(*inputs_for([request])))[0] for request in requests]
     assert any(answer.slots for answer in alone)
     order = np.random.default_rng(0).permutation(len(requests))
     for batch in [order, *np.array_split(order, 12)]:
-        outputs = session.run("asr", asr_inputs([requests[index] for index in batch]))
+        outputs = session.run(*inputs_for([requests[index] for index in batch]))
         assert {len(output) for output in outputs.values()} == {len(batch)}
         assert_same(answers_from(outputs), [alone[index] for index in batch])
 
 
 def test_bad_bytes_and_confidences_leave_the_rest_of_a_batch_alone(session, requests, predicted, assert_same):
-    inputs = asr_inputs(requests[:5])
+    inputs = {name: rows[:5] for name, rows in inputs_for(requests)[1].items()}
     inputs["hypotheses"][0] = [b"\xff\xfe wake me at \xc3", b"\x00", *[b"\xed\xa0\x80"] * 8]
     inputs["confidences"][1] = [float("nan"), float("inf"), 7, *[-3] * 7]
     assert_same(answers_from(session.run("asr", inputs))[1:], predicted[1:5])
 
 
 def test_only_the_first_dimension_of_an_input_is_free(session):
-    for name in ("serving_default", "asr", "examples"):
+    for name in ("serving_default", "asr", "asr_with_values", "examples"):
         for info in session.signatures[name].inputs.values():
             first, *others = (dim.size for dim in info.tensor_shape.dim)
             assert first == -1 and all(size > 0 for size in others)

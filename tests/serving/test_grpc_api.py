@@ -11,7 +11,7 @@ from tensorflow_serving.apis.predict_pb2 import PredictRequest
 from tensorflow_serving.apis.prediction_service_pb2_grpc import PredictionServiceStub
 
 from misheard.schema.serving_contract import REQUEST_BYTES, REQUEST_ROWS
-from misheard.schema.signatures import answers_from, asr_inputs
+from misheard.schema.signatures import answers_from, inputs_for
 
 SPEC = {"name": "misheard"}
 
@@ -50,7 +50,7 @@ def code_of(call, message):
 def test_a_stock_stub_gets_the_answers_of_predict(channel, lines, requests, predicted, assert_same):
     texts = [line["text"] for line in lines if "text" in line]
     assert_same(answers(predict(channel, request(text=texts))), predicted[: len(texts)])
-    assert_same(answers(predict(channel, request({"signature_name": "asr"}, **asr_inputs(requests)))), predicted)
+    assert_same(answers(predict(channel, request({"signature_name": "asr"}, **inputs_for(requests)[1]))), predicted)
 
 
 def test_the_response_is_laid_out_as_tf_servings(channel):

@@ -8,7 +8,7 @@ from urllib.request import Request, urlopen
 import pytest
 
 from misheard.schema.serving_contract import REQUEST_BYTES, REQUEST_ROWS
-from misheard.schema.signatures import Answer, answers_from, asr_inputs
+from misheard.schema.signatures import Answer, answers_from, inputs_for
 
 
 @pytest.fixture
@@ -59,7 +59,7 @@ def test_texts_in_each_layout(call, key, lay_out, lines, predicted, assert_same)
 
 
 def test_hypotheses_in_rows_and_columns(call, requests, predicted, assert_same):
-    columns = asr_inputs(requests)
+    columns = inputs_for(requests)[1]
     rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
     for body in ({"instances": rows}, {"inputs": columns}):
         assert_same(answers(call("/versions/1:predict", {"signature_name": "asr", **body})), predicted)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from misheard.schema.features import NO_SLOT, UNKNOWN
 from misheard.schema.utterance import Slot
 from misheard.schema.words import locate_words
-from misheard.speech.alignment import align, carry_slots, slot_owners
+from misheard.speech.alignment import align, carry_slots, confused_words, phrase_pairs, slot_owners
 
 SAID, OWNERS = ["fly", "to", "new", "york", "today"], [NO_SLOT, NO_SLOT, 0, 0, 1]
 MARKS = {NO_SLOT: "-", UNKNOWN: "?", 0: "0", 1: "1"}
@@ -43,3 +43,20 @@ def test_blocks_cover_both_texts_in_order(said, heard):
     assert [at for block in blocks for at in block.said] == list(range(len(said)))
     assert [at for block in blocks for at in block.heard] == list(range(len(heard)))
     assert all([said[at] for at in b.said] == [heard[at] for at in b.heard] for b in blocks if b.right)
+
+
+@given(*[st.lists(st.sampled_from(["a", "to", "two", "day", "today", "東"]), max_size=6)] * 2)
+def test_phrase_pairs_make_up_both_texts(said, heard):
+    pairs = list(phrase_pairs(said, heard))
+    assert [[word for pair in pairs for word in pair[side]] for side in (0, 1)] == [said, heard]
+    assert all(any(pair) for pair in pairs)
+
+
+def test_a_long_mishearing_is_cut_into_its_phrases_and_confused_words():
+    said, heard = ["show", "the", "fares", "today"], ["show", "affairs", "to", "day"]
+    assert list(phrase_pairs(["wake", "me", "today"], ["make", "my", "to", "day"])) == [
+        (("wake",), ("make",)),
+        (("me",), ("my",)),
+        (("today",), ("to", "day")),
+    ]
+    assert confused_words(said[:3], heard[:2]) == [UNKNOWN, 2]

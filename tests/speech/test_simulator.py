@@ -4,15 +4,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from misheard.schema.rows import utterance_from_row
+from misheard.schema.settings import Augmentation
+from misheard.schema.utterance import Hypothesis, Utterance
 from misheard.schema.words import words
 from misheard.speech.alignment import word_errors
 from misheard.speech.language import detect_language
 from misheard.speech.lexicon import lexicon_of
+from misheard.speech.simulation import Simulation
 from misheard.speech.simulator import Simulator
 
 
 def simulated(said, seed=0, language="en"):
-    return Simulator(lexicon_of(language), Random(seed)).hypotheses(said)
+    return Simulation.learn([], Augmentation(), language).lists(tuple(said), 1, seed)[0]
 
 
 @pytest.mark.parametrize(
@@ -29,6 +33,35 @@ def test_word_error_is_that_of_a_middling_recogniser(demo_rows):
     said = [words(row["transcript"]) for row in demo_rows]
     errors = sum(word_errors(row, simulated(row, seed)[0].text.split()) for seed, row in enumerate(said))
     assert 0.2 < errors / sum(map(len, said)) < 0.35
+
+
+@pytest.mark.parametrize(("release", "target"), [("sphinx", None), ("whisper", None), ("whisper", 40)])
+def test_a_learnt_release_has_its_own_word_error_on_other_rows_or_the_one_asked_for(demo_rows, release, target):
+    rows = [utterance_from_row(row) for row in demo_rows]
+    learnt = Simulation.learn(rows[::2], Augmentation(releases=[release], simulated_word_error=target), "en").releases
+    assert list(learnt) == [release]
+    simulator, said = (
+        Simulator(learnt[release], lexicon_of("en"), Random(0)),
+        [tuple(words(row.transcript)) for row in rows],
+    )
+    real = sum(
+        word_errors(text, words(row.by_release()[release][0].text)) for text, row in zip(said, rows, strict=True)
+    )
+    made, total = sum(word_errors(text, simulator.best(text)) for text in said), sum(map(len, said))
+    assert 100 * made / total == pytest.approx(target or 100 * real / total, abs=3)
+
+
+def test_a_releases_own_phrases_and_confidences_come_back():
+    heard = {"order ice cream": ("order i scream", 0.4), "order it now": ("order it now", 0.9)}
+    rows = [Utterance(said, "x", asr=(Hypothesis("r", *best),)) for said, best in heard.items()] * 100
+    simulator = Simulator(Simulation.learn(rows, Augmentation(), "en").releases["r"], lexicon_of("en"), Random(0))
+    made = [simulator.hypotheses(("order", "ice", "cream")) for _ in range(200)]
+    assert made.count([Hypothesis("simulated", "order i scream", 0.4)]) > 100
+
+
+def test_a_word_that_no_dictionary_has_is_reached_by_sound():
+    lexicon = lexicon_of("en")
+    assert "kittchin" not in lexicon and "kitchen" in lexicon.sounding_like(lexicon.sounds("kittchin"), "")[0][:3]
 
 
 @given(

@@ -11,14 +11,15 @@ from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
 from misheard import Config
+from misheard.models.checkpoint import load_checkpoint
 from misheard.models.encoder_files import SENTENCE_PIECES, encoder_folder, read_vocabulary
+from misheard.models.encoders.transformer import encoder_from
 from misheard.models.nbest import merge_hypotheses
 from misheard.models.normaliser import split_joined
 from misheard.models.piece_inputs import PieceInputs
-from misheard.models.pretrained import encoder_from, load_backbone, tokeniser_for
 from misheard.models.tokenisers import SentencePieces, WordPieces
 from misheard.schema.errors import InputError
-from misheard.schema.settings import ENGLISH_ENCODER
+from misheard.schema.settings import ENGLISH_ENCODER, Architecture
 
 TEXTS = ["a café in zürich", "", "unsubscribe from the xylophonist newsletter", "रसोई 東 京 naïve"]
 
@@ -30,9 +31,8 @@ def inputs_of(tokeniser, lists):
 
 @pytest.fixture(scope="module")
 def default_encoder():
-    folder = encoder_folder(ENGLISH_ENCODER)
-    backbone = load_backbone(folder)
-    return backbone, inputs_of(tokeniser_for(folder, backbone), [[text] for text in TEXTS])
+    backbone, tokeniser = load_checkpoint(Architecture(encoder=ENGLISH_ENCODER))
+    return backbone, inputs_of(tokeniser, [[text] for text in TEXTS])
 
 
 def test_pieces_are_those_of_the_checkpoints_tokeniser(default_encoder):

@@ -10,10 +10,10 @@ from .flat import chosen, code_points, hashed_runs, offsets_in_rows, ranges, spl
 from .likeness import Forms
 from .sounds import Sounds, groups_of
 
-_CANDIDATES = 5
+_CANDIDATES = 10
 _WORDS_IN_A_VALUE = 4  # that is looked for in the other hypotheses
 # A run of sounds that more values have says nothing about them, and would make a large catalogue slow.
-_MOST_POSTINGS = 1_000
+_MOST_POSTINGS = 3_000
 # What a key stands for. Each is also of one slot.
 _PHONES, _GROUPS, _CONFUSED, _WHOLE, _WORD, _KNOWN = _KINDS = range(6)
 
@@ -140,7 +140,7 @@ def _sound_keys(forms: Forms, slot: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
     """A key for each run of sounds, and its value."""
     codes, value = code_points("<" + forms.sounds + ">")
     keys, values = [], []
-    for kind, sounds, sizes in ((_PHONES, codes, (2, 3)), (_GROUPS, groups_of(codes), (3, 5))):
+    for kind, sounds, sizes in ((_PHONES, codes, (2, 3, 4)), (_GROUPS, groups_of(codes), (3, 5, 7))):
         hashes, first = hashed_runs(sounds, value, sizes)
         values.append(tf.gather(value, first))
         keys.append(_keys(hashes, tf.gather(slot, values[-1]), kind))

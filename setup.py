@@ -18,10 +18,11 @@ setup(
     name="misheard",
     version="0.1.0",
     description="Domain, intent and slot models that stand up to speech recognition errors",
+    license="MIT",
     python_requires=">=3.11,<3.14",
     package_dir={"misheard": "."},
     packages=["misheard", *(f"misheard.{name}" for name in find_packages(include=[f"{f}*" for f in FOLDERS]))],
-    package_data={"": ["*.yaml", "*.pbtxt", "*.jsonl", "*.html"]},
+    package_data={"": ["presets/*.yaml", "studies/*.yaml", "tfdv/*.pbtxt", "*.jsonl", "*.html"]},
     cmdclass={"build_py": BuildWithoutSetupScript},
     entry_points={"console_scripts": ["misheard = misheard.pipeline.cli:main"]},
     install_requires=[

@@ -65,9 +65,12 @@ def calibrate(repair: Repair, known: KnownValues, in_dev: list[Mention], slots: 
     """Train's withheld values stand in for new names that are rightly heard, since dev may have too few."""
     is_known = repair.index.knows(spans_of([mention.heard for mention in in_dev], slots)).numpy()
     new = [mention for mention, skipped in zip(in_dev, is_known, strict=True) if not skipped][:_MENTIONS]
-    if parts := [(first, *map(np.asarray, repair.evidence(*inputs))) for first, inputs in _chunks(new, slots)]:
-        span = np.concatenate([first + span for first, span, _, _ in parts])
-        offer, evidence = (np.concatenate([part[column] for part in parts]) for column in (2, 3))
+    parts = []
+    for first, inputs in _chunks(new, slots):
+        span, offer, evidence = repair.evidence(*inputs)
+        parts.append((first + span, offer, evidence))
+    if parts:
+        span, offer, evidence = (np.concatenate(column) for column in zip(*parts, strict=True))
         right = np.array(
             [new[at].said.key == known.offers[to].value.key for at, to in zip(span, offer, strict=True)], bool
         )

@@ -30,7 +30,7 @@ def Simulator(
     lists = {split: settings.simulated_lists if split == TRAIN else int(not corpus_has_asr) for split in SPLITS}
     with beam_pipeline as pipeline:
         splits = {split: read_split(pipeline, examples, split) for split in SPLITS}
-        if lists[TRAIN]:
+        if any(lists.values()):
             simulation = beam.pvalue.AsSingleton(
                 splits[TRAIN]
                 | beam.combiners.Top.Of(_LEARNT_FROM_ROWS, key=_row_key)  # a hash, so this is a sample

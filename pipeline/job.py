@@ -105,22 +105,31 @@ def _require_known(setting: str, names: Iterable[str], known: Collection[str], s
 
 
 def _logs_to_pretrain_on(corpus_path: Path, corpus: Corpus, config: Config) -> Path | None:
-    logs, allows = unlabelled_file(corpus_path), config.augmentation.allows
-    if config.pretraining.method != "unsupervised":
+    """Refuses a method that would have nothing to learn from."""
+    logs, method, augmentation = unlabelled_file(corpus_path), config.pretraining.method, config.augmentation
+    if method != "unsupervised":
         corpus.notes += [f"{logs} is not used: only pretraining.method: unsupervised reads it."] * bool(logs)
+        if method != "none" and not (has_real_pairs(corpus, config) or augmentation.in_effect().simulated_lists):
+            raise InputError(
+                f"{method} pretraining needs hypotheses, and the train split of {corpus_path} has none of a chosen "
+                "release. Add some, turn on augmentation to have them simulated, or set pretraining.method: none."
+            )
         return None
-    in_logs = {
-        release
-        for _, requests in (logged_turns(logs) if logs else ())
-        for release, request in requests.items()
-        if len(request.hypotheses) > 1
-    }
-    if not any(map(allows, in_logs | corpus.releases_with_lists)):
+    with_lists = {release for release, length in corpus.longest_lists.items() if length > 1}
+    for _, requests in logged_turns(logs) if logs else ():
+        with_lists |= {release for release, request in requests.items() if len(request.hypotheses) > 1}
+    if not any(map(augmentation.allows, with_lists)):
         raise NoListsError(
-            f"unsupervised pretraining needs n-best lists, and no chosen release has more than one hypothesis in "
+            "unsupervised pretraining needs n-best lists, and no chosen release has more than one hypothesis in "
             f"the train split of {corpus_path} or in an unlabelled.jsonl beside it. Use pretraining.method: supervised."
         )
     return logs and logs.resolve()
+
+
+def has_real_pairs(corpus: Corpus, config: Config) -> bool:
+    """Whether a chosen release's hypotheses are still in train after the Simulator."""
+    replaced = config.augmentation.in_effect().simulate == "instead"
+    return not replaced and any(map(config.augmentation.allows, corpus.longest_lists))
 
 
 def _checked_files(config: Config) -> dict[str, list[Path]]:

@@ -7,7 +7,7 @@ from tfx.dsl.components.base.base_node import BaseNode
 
 from ..components.pretraining_data import ConfusionData, LanguageData
 from ..schema.splits import DEV, TRAIN
-from .job import Job
+from .job import Job, has_real_pairs
 
 Channel = Any
 _TASK, _PRETRAINING = "misheard.components.trainer.run_fn", "misheard.components.pretrainer.run_fn"
@@ -15,7 +15,7 @@ _TASK, _PRETRAINING = "misheard.components.trainer.run_fn", "misheard.components
 
 def training_stages(job: Job, examples: Channel, transform: BaseNode) -> list[BaseNode]:
     """The last one's model is the one to serve."""
-    config, stages = job.config, []
+    config, stages = job.config, list[BaseNode]()
     language, pretraining = config.language, config.pretraining
     # Each stage is given only what it reads, so that other changes leave it cached.
     model = config.model.model_dump(mode="json", exclude={"ngrams"})
@@ -53,7 +53,7 @@ def training_stages(job: Job, examples: Channel, transform: BaseNode) -> list[Ba
             unlabelled_file=str(job.unlabelled or ""),
             augmentation=config.augmentation.model_dump_json(include={"releases"}),
             language=language,
-            simulated=not any(map(config.augmentation.allows, job.corpus.releases)),
+            simulated=not has_real_pairs(job.corpus, config),
             cache_key=job.fingerprints["unlabelled"],
         )
         add_pretrainer("Pretrainer", data, 0.0 if pretraining.method == "lm" else pretraining.beta)

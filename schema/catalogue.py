@@ -10,7 +10,7 @@ from .text_files import filled_lines, require_readable
 
 def read_catalogue(path: Path) -> list[str]:
     require_readable(path)
-    values = []
+    values: list[str] = []
     for number, line in filled_lines(path):
         if "\t" in (value := line.strip()):
             raise InputError.at(path, number, "a tab; a catalogue has one value a line, and no other column")

@@ -30,7 +30,7 @@ class Corpus:
     # Split keys held in train because their intent would otherwise be missing from it.
     pinned_to_train: set[int] = field(default_factory=set)
     trained_slots: set[str] = field(default_factory=set)
-    releases_with_lists: set[str] = field(default_factory=set)  # of several hypotheses, in train
+    longest_lists: Counter[str] = field(default_factory=Counter)  # in train, by release
 
 
 def open_corpus(
@@ -52,13 +52,14 @@ def open_corpus(
         records = with_whole_splits(records, findings)
     releases: Counter[str] = Counter()
     slots: set[str] = set()
-    with_lists: set[str] = set()
+    longest: Counter[str] = Counter()
     for record in records:
         lists = record.utterance.by_release()
         releases.update(lists.keys())
         if division.add(record) == TRAIN:
             slots.update(slot.name for slot in record.utterance.slots)
-            with_lists.update(release for release, heard in lists.items() if len(heard) > 1)
+            for release, heard in lists.items():
+                longest[release] = max(longest[release], len(heard))
     findings.raise_faults()
     division.finish()
     division.require_every_split(path)
@@ -72,7 +73,7 @@ def open_corpus(
         lines = {split: _lines_of(file) for split, file in files.items()}
     names = {split: str(file) for split, file in files.items()}
     return Corpus(
-        names, _fingerprint(lines), division.rows, releases, findings.notes, division.pinned_to_train, slots, with_lists
+        names, _fingerprint(lines), division.rows, releases, findings.notes, division.pinned_to_train, slots, longest
     )
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from tensorboard.compat.proto import config_pb2, meta_graph_pb2, op_def_pb2, types_pb2
+from tensorboard.compat.proto import meta_graph_pb2, op_def_pb2, types_pb2
 
 from .quiet import loading_quietly
 
@@ -24,7 +24,6 @@ _NUMPY_TYPES: dict[int, Any] = {
     types_pb2.DT_BOOL: bool,
 }
 _STRING_BYTES = 24  # sizeof(TF_TString)
-_CONFIG = b""
 
 _P = c_void_p
 # Each function's result type, then its arguments' types, from tensorflow/c/c_api.h.
@@ -41,7 +40,6 @@ _FUNCTIONS = {
     "NewBuffer": (_P,),
     "DeleteBuffer": (None, _P),
     "NewSessionOptions": (_P,),
-    "SetConfig": (None, _P, c_char_p, c_size_t, _P),
     "DeleteSessionOptions": (None, _P),
     "LoadSessionFromSavedModel": (_P, _P, _P, c_char_p, _P, c_int, _P, _P, _P),
     "SessionRun": (None, _P, _P, _P, _P, c_int, _P, _P, c_int, _P, c_int, _P, _P),
@@ -94,8 +92,6 @@ class Session:
         with ExitStack() as cleanup:
             cleanup.callback(tf.TF_DeleteSessionOptions, options)
             cleanup.callback(tf.TF_DeleteBuffer, buffer)
-            with _checked(tf) as status:
-                tf.TF_SetConfig(options, _CONFIG, len(_CONFIG), status)
             with _checked(tf) as status:
                 self._session = tf.TF_LoadSessionFromSavedModel(
                     options, None, os.fsencode(model_dir), tags, 1, self._graph, buffer, status

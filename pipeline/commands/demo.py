@@ -27,7 +27,9 @@ def run(arguments: argparse.Namespace) -> int:
     print("\nMisheard sentences from the test split:")
     for view, answer in zip(views, answers, strict=True):
         utterance = view.utterance
-        slots = "".join(f', {slot.name} "{slot.value}"' for slot in answer.slots)
+        slots = "".join(
+            f', {slot.name} "{slot.value}"' + " (repaired)" * (slot.value != slot.heard) for slot in answer.slots
+        )
         verdict = "right" if answer.intent == utterance.intent else f"wrong: it is {utterance.intent}"
         print(f"\n  said    {utterance.transcript}\n  heard   {utterance.asr[0].text}  ({view.name})")
         print(f"  answer  {answer.intent} ({verdict}; confidence {answer.confidence:.2f}){slots}")

@@ -41,7 +41,8 @@ class Table:
         domains = sorted({outcome.view.utterance.domain or "" for outcome in first} - {""})
         figures = {name: _figures(seeds, lines, domains, by_domain) for name, seeds in evaluations.items()}
 
-        rows, verdicts = [], {}
+        rows: list[Row] = []
+        verdicts = {}
         for name, own in figures.items():
             base = figures[baselines[name]]
             changes = {

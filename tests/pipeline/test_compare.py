@@ -137,10 +137,11 @@ def test_a_finished_variant_is_not_trained_again(misheard, compared):
     assert (again.stdout, again.stderr.count("seed 0: reused")) == (first.stdout, 2)
 
 
-def test_unsupervised_pretraining_without_lists_is_refused_at_once(misheard, demo_rows, tmp_path):
+@pytest.mark.parametrize(("method", "kept", "lack"), [("unsupervised", 1, "n-best lists"), ("lm", 0, "hypotheses")])
+def test_pretraining_with_nothing_to_learn_from_is_refused_at_once(misheard, demo_rows, tmp_path, method, kept, lack):
     (corpus := tmp_path / "corpus.jsonl").write_text(
-        "".join(json.dumps(row | {"asr": row["asr"][:1]}) + "\n" for row in demo_rows)
+        "".join(json.dumps(row | {"asr": row["asr"][:kept]}) + "\n" for row in demo_rows)
     )
-    (config := tmp_path / "config.yaml").write_text("pretraining: {method: unsupervised}")
+    (config := tmp_path / "config.yaml").write_text(f"pretraining: {{method: {method}}}")
     done = misheard("train", corpus, "--out", tmp_path / "run", "--preset", "spokenvec", "--config", config)
-    assert (done.returncode, "needs n-best lists" in done.stderr) == (2, True)
+    assert (done.returncode, f"needs {lack}" in done.stderr) == (2, True)

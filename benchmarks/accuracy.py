@@ -1,0 +1,87 @@
+"""The table against the peers: trains the default on each corpus, and scores it through `misheard predict`.
+
+    ./run python benchmarks/accuracy.py SCORER PEER_RESULTS WORK_FOLDER CORPUS_FOLDER... [--preset NAME]
+
+SCORER is run as `SCORER TEST_FILE --json [--one-best] -- COMMAND`, and prints {view: {figure: percent}}.
+PEER_RESULTS is JSON: {corpus: {peer: {"test": {view: {figure: percent}}}}}. A run that WORK_FOLDER has is reused.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+from collections import defaultdict
+from pathlib import Path
+from statistics import geometric_mean
+from typing import Any
+
+from misheard.schema.corpus import open_corpus
+from misheard.schema.rows import TRANSCRIPT
+from misheard.schema.splits import TEST
+from misheard.speech.measures import INTENT_ERROR, SEMER
+from misheard.speech.significance import share_interval
+
+MISHEARD = [sys.executable, "-P", "-m", "misheard"]
+
+
+def scored(scorer: Path, corpus: Path, run: Path, *options: str) -> dict[str, Any]:
+    command = [
+        sys.executable,
+        scorer,
+        open_corpus(corpus).files[TEST],
+        "--json",
+        *options,
+        "--",
+        *MISHEARD,
+        "predict",
+        run,
+    ]
+    return json.loads(subprocess.run(list(map(str, command)), stdout=subprocess.PIPE, check=True).stdout)
+
+
+def main(options: argparse.Namespace) -> None:
+    peers, ratios = json.loads(options.peer_results.read_bytes()), defaultdict(list)
+    print("| corpus | view | intent error (95% interval) | best peer | SemER | best peer | 1-best intent error |")
+    print("|---" * 7 + "|")
+    for corpus in options.corpora:
+        run = options.work / corpus.name
+        subprocess.run(
+            [*MISHEARD, "train", corpus, "--out", run, "--preset", options.preset], stdout=sys.stderr, check=True
+        )
+        whole, one_best = scored(options.scorer, corpus, run), scored(options.scorer, corpus, run, "--one-best")
+        for view in sorted(whole, key=lambda name: name != TRANSCRIPT):
+            ours, theirs = whole[view], [peer["test"][view] for peer in peers[corpus.name].values()]
+            best = {
+                name: min(each[name] for each in theirs if name in each)
+                for name in (INTENT_ERROR, SEMER)
+                if name in ours
+            }
+            low, high = share_interval(round(ours[INTENT_ERROR] * ours["n"] / 100), ours["n"])
+            cells = [
+                corpus.name,
+                view,
+                f"{ours[INTENT_ERROR]:.1f} ({low:.1f} to {high:.1f})",
+                f"{best[INTENT_ERROR]:.1f}",
+            ]
+            cells += [f"{figures[SEMER]:.1f}" if SEMER in ours else "" for figures in (ours, best)]
+            print(
+                "|",
+                " | ".join([*cells, "" if view == TRANSCRIPT else f"{one_best[view][INTENT_ERROR]:.1f}"]),
+                "|",
+                flush=True,
+            )
+            if view != TRANSCRIPT:
+                for name in best:
+                    ratios[name].append(ours[name] / best[name])
+                ratios["intent_error, best hypothesis alone"].append(one_best[view][INTENT_ERROR] / best[INTENT_ERROR])
+    for name, each in ratios.items():
+        print(f"{name} over the best peer's: geometric mean {geometric_mean(each):.3f}, worst {max(each):.3f}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    for argument in ("scorer", "peer_results", "work"):
+        parser.add_argument(argument, type=Path)
+    parser.add_argument("corpora", type=Path, nargs="+")
+    parser.add_argument("--preset", default="default")
+    main(parser.parse_args())

@@ -26,5 +26,8 @@ def write_splits(splits: Mapping[str, beam.PCollection], examples: Artifact) -> 
 
 
 def records(patterns: Sequence[str]) -> tf.data.Dataset:
+    options = tf.data.Options()
+    # The tuner sleeps for up to a minute at a time, and an iterator cannot be closed until it wakes.
+    options.autotune.enabled = False
     files = tf.data.Dataset.from_tensor_slices(sorted(tf.io.gfile.glob(list(patterns))))
-    return files.interleave(lambda file: tf.data.TFRecordDataset(file, "GZIP"), cycle_length=16)
+    return files.interleave(lambda file: tf.data.TFRecordDataset(file, "GZIP"), cycle_length=16).with_options(options)

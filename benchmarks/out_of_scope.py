@@ -2,7 +2,7 @@
 
     ./run python benchmarks/out_of_scope.py CORPUS_FOLDER WORK_FOLDER DOMAIN [DOMAIN ...]
 
-Trains without those domains, and prints the share of abstentions on the test split, in scope and out of it.
+Trains the preset `quick` without those domains, and prints the share of abstentions on the test split, in scope and out of it.
 """
 
 import json
@@ -27,7 +27,7 @@ def main(corpus: Path, work: Path, left_out: list[str]) -> None:
     for split, file in files.items():
         rows = (row for _, row in read_file(Path(file)) if row.domain not in left_out)
         (narrowed / f"{split}.jsonl").write_text("".join(json.dumps(row.to_row()) + "\n" for row in rows))
-    train(narrowed, run := RunFolder(work / "run"), Config())
+    train(narrowed, run := RunFolder(work / "run"), Config.load(preset="quick"))
 
     views = [view for line, row in read_file(Path(files[TEST])) for view in views_of(line, row)]
     abstentions = defaultdict(list)

@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--study",
         metavar="FILE",
         default="methods",
-        help="a YAML file, or methods (the default), table1, table2, table3 or slides",
+        help="a YAML file, or methods (the default), table1, table2, table3, slides or simulator",
     )
     parser.add_argument(
         "--config", metavar="FILE", type=Path, help="YAML settings for every variant, such as a smaller size"

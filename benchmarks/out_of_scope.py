@@ -2,7 +2,8 @@
 
     ./run python benchmarks/out_of_scope.py CORPUS_FOLDER WORK_FOLDER DOMAIN [DOMAIN ...]
 
-Trains the preset `quick` without those domains, and prints the share of abstentions on the test split, in scope and out of it.
+Trains the preset `quick` without those domains, and prints the share of abstentions on the test split,
+in scope and out of it.
 """
 
 import json

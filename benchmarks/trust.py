@@ -2,8 +2,8 @@
 
     ./run python benchmarks/trust.py RUN
 
-For each view of the run's test split, prints what slot repair did, the calibration error, and the intent error when the recogniser's
-confidences are on another scale or missing.
+For each view of the run's test split, prints what slot repair did, the calibration error, and the intent error when
+the recogniser's confidences are on another scale or missing.
 """
 
 import sys
@@ -50,9 +50,8 @@ def main(run: Path) -> None:
         for scale, rescaled in SCALES.items():
             requests = [Request(tuple((text, c if c is None else rescaled(c)) for text, c in heard)) for heard in lists]
             answers = zip(cases, model.answer(requests), strict=True)
-            print(
-                f"  confidences {scale}: intent error {mean(a.intent != case.utterance.intent for case, a in answers):.1%}"
-            )
+            error = mean(answer.intent != case.utterance.intent for case, answer in answers)
+            print(f"  confidences {scale}: intent error {error:.1%}")
 
 
 if __name__ == "__main__":

@@ -23,7 +23,11 @@ RESULTS_FILE = "comparison.json"
 
 def publish(study: Study, trained: dict[str, list[Trained]], folder: Path, console: Console) -> None:
     evaluations = {name: [each.evaluation for each in seeds] for name, seeds in trained.items()}
-    table = Table.of(evaluations, {variant.name: variant.against for variant in study.variants}, study.by_domain)
+    table = Table.of(
+        evaluations,
+        {variant.name: variant.against for variant in study.variants if variant.name in trained},
+        study.by_domain,
+    )
     figures = [name for name in (SEMER, FDCER, INTENT_ERROR) if any(name in row.changes for row in table.rows)]
     headings = ["variant", "view", *(FIGURE_NAMES[figure] for figure in figures)]
     grids: dict[str, list[list[str]]] = {}

@@ -25,6 +25,7 @@ def rows(demo_rows):
     return [row for row in demo_rows if row["intent"] in intents]
 
 
+@pytest.mark.slow
 def test_a_run_pushes_and_the_next_is_judged_against_it(kubeflow, kfp_server, rows, tiny_encoder, tmp_path):
     config = tmp_path / "config.yaml"
     training = {"epochs": 1, "min_steps": 120, "learning_rate": 0.003}

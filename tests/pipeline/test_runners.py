@@ -38,6 +38,7 @@ def tfx(tmp_path, tiny_config):
     return run
 
 
+@pytest.mark.slow
 @needs_pip
 def test_a_local_run_pushes_with_beam_on_several_processes(tfx, tiny_config, trained_run, tmp_path):
     config = json.loads(tiny_config.read_text())

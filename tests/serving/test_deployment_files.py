@@ -34,7 +34,11 @@ def test_the_warm_up_requests_are_answered(trained_run, server):
     requests = [PredictionLog.FromString(record.numpy()).predict_log.request for record in records]
     with server.channel() as channel:
         responses = [PredictionServiceStub(channel).Predict(request, timeout=60) for request in requests]
-    assert [response.model_spec.signature_name for response in responses] == ["serving_default", "asr"]
+    assert [response.model_spec.signature_name for response in responses] == [
+        "serving_default",
+        "asr",
+        "asr_with_values",
+    ]
 
 
 def test_compose_and_kubernetes_run_the_same_server_on_the_pushed_files(trained_run, model_config):

@@ -28,7 +28,7 @@ def test_answers_come_in_order_with_labels_and_slots(misheard, trained_run, demo
     for request, answer in zip(requests, answers, strict=True):
         text = request.get("text") or request["asr"][0]["text"]
         assert 0 <= answer["confidence"] <= 1
-        assert all(slot["name"] and text[slot["start"] : slot["end"]] == slot["value"] for slot in answer["slots"])
+        assert all(slot["name"] and text[slot["start"] : slot["end"]] == slot["heard"] for slot in answer["slots"])
 
 
 def test_a_faulty_line_gets_an_error_in_its_place(misheard, trained_run):

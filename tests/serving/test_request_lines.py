@@ -1,9 +1,12 @@
 import io
+import json
 
 import pytest
 
 from misheard.schema import limits
 from misheard.schema.errors import InputError
+from misheard.schema.signatures import inputs_for
+from misheard.serving.heard import request_from
 from misheard.serving.request_lines import arrived_lines, parse_request
 
 
@@ -33,11 +36,21 @@ def test_requests(line, hypotheses):
         (b'{"text": "hi", "asr": "hi"}', "must be a list"),
         (b'{"asr": [{"text": "hi", "confidence": 1.5}]}', "outside 0 to 1"),
         (b'{"asr": [{"text": "hi", "confidence": NaN}]}', "outside 0 to 1"),
+        (b'{"text": "hi", "values": {"contact": "Jon"}}', "gives a list for each slot"),
+        (b'{"text": "hi", "values": {"contact": ["Jon\\nroom\\tHall"]}}', "holds a line break"),
+        pytest.param(b'{"text": "", "values": {"x": [%s1]}}' % (b"1," * 2000), "2,001 values; the limit", id="many"),
     ],
 )
 def test_faults_name_their_cause(line, cause):
     with pytest.raises(InputError, match=cause):
         parse_request(line)
+
+
+def test_a_callers_own_values_reach_the_model_from_a_line_or_through_the_client():
+    line = {"text": "call john", "values": {"contact": [" Jon ", "Zoë", ""], "room": [7]}}
+    for request in (parse_request(json.dumps(line).encode()), request_from(request_from(line))):
+        signature, inputs = inputs_for([request])
+        assert (signature, inputs["values"]) == ("asr_with_values", ["contact\tJon\ncontact\tZoë\nroom\t7".encode()])
 
 
 class Chunks:

@@ -7,6 +7,7 @@ import tensorflow_text as tf_text
 
 from ..schema import limits
 from ..schema.text_rules import PLAIN, TOKEN, rules_for
+from .case_folding import CaseFolder
 from .flat import chosen, joined, split
 from .tables import string_table
 
@@ -32,7 +33,7 @@ def readable(texts: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
 class Normaliser(tf.Module):
     def __init__(self, language: str) -> None:
         super().__init__()
-        self._language = language
+        self._language, self._fold = language, CaseFolder()
         spoken = {_UNLISTED: _UNLISTED, **rules_for(language).spoken}  # a table cannot be empty
         self._spoken = string_table(spoken, _UNLISTED)
 
@@ -44,7 +45,7 @@ class Normaliser(tf.Module):
         # The split keeps the tokens and also what lies between them.
         parts, starts, ends = tf_text.regex_split_with_offsets(texts, TOKEN, TOKEN)
         origin = chosen(tf.strings.regex_full_match(parts.values, TOKEN))
-        words = tf_text.case_fold_utf8(tf.gather(parts.values, origin))
+        words = self._fold(tf.gather(parts.values, origin))
         for rewrites in rules.passes:
             for pattern, replacement in rewrites:
                 words = tf.strings.regex_replace(words, pattern, replacement)

@@ -30,10 +30,15 @@ def words(text: str, language: str = "en") -> list[str]:
     return text.split() if _compiled(PLAIN).fullmatch(text) else [word.text for word in locate_words(text, language)]
 
 
+def folded(text: str) -> str:
+    """Without differences of case, width or letter form."""
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
+
+
 @lru_cache(maxsize=100_000)
 def _respell(token: str, language: str) -> tuple[str, ...]:
     rules = rules_for(language)
-    token = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", token).casefold())
+    token = folded(token)
     for rewrites in rules.passes:
         for pattern, replacement in rewrites:
             token = _compiled(pattern).sub(replacement, token)

@@ -8,10 +8,10 @@ from typing import Any
 
 from .c_library import core_ops
 
-# What `ops_lib` of TF Text 2.20 registers for normalising, splitting and tokenising.
+# What `ops_lib` of TF Text 2.20 registers for normalising, splitting and tokenising. Case folding and NFKC are
+# left out: they need ICU data that TF Serving's own ICU lacks (its third_party/icu/BUILD).
 TEXT_OPS = frozenset(
     {
-        "CaseFoldUTF8",
         "FastBertNormalize",
         "FastWordpieceTokenizeWithOffsets",
         "FindSourceOffsets",
@@ -38,6 +38,8 @@ def unlinked_ops(graph: Any) -> set[str]:
     nodes = [*graph.node, *(node for function in functions for node in function.node_def)]
     linked = {op for op in core_ops() - _PYTHON_OPS if not op.startswith("Xla")} | TEXT_OPS
     unlinked = {node.op for node in nodes} - linked - {function.signature.name for function in functions}
+    forms = {node.attr["normalization_form"].s.decode() for node in nodes if node.op.startswith("NormalizeUTF8")}
+    unlinked |= forms - {"NFC", "NFD"}
     if any(_MUST_COMPILE in part.attr and part.attr[_MUST_COMPILE].b for part in [*nodes, *functions]):
         unlinked.add("jit_compile")
     return unlinked

@@ -1,5 +1,6 @@
 import pytest
 import tensorflow as tf
+import tensorflow_text as tf_text
 from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
 
 from misheard.schema.errors import InputError
@@ -19,9 +20,11 @@ def test_tf_serving_links_every_op_of_the_pushed_model(trained_run):
         (tf.function(lambda x: x + 1), set()),
         (tf.function(lambda x: tf.py_function(abs, [x], tf.float32)), {"EagerPyFunc"}),
         (tf.function(lambda x: x + 1, jit_compile=True), {"jit_compile"}),
+        (tf.function(lambda x: tf_text.case_fold_utf8(tf.as_string(x))), {"CaseFoldUTF8"}),
+        (tf.function(lambda x: tf_text.normalize_utf8(tf.as_string(x), "NFKC")), {"NFKC"}),
     ],
 )
-def test_python_and_xla_are_found_inside_functions(inner, expected):
+def test_python_xla_and_ops_without_their_data_are_found_inside_functions(inner, expected):
     outer = tf.function(lambda x: inner(x), autograph=False).get_concrete_function(tf.TensorSpec([]))
     assert unlinked_ops(outer.graph.as_graph_def()) == expected
 
@@ -33,5 +36,5 @@ def test_an_op_of_another_library_is_found():
 def test_the_check_before_a_push_holds_the_graph_to_the_list(trained_run, monkeypatch):
     monkeypatch.setattr("misheard.serving.linked_ops.TEXT_OPS", frozenset())
     monkeypatch.setattr("misheard.serving.linked_ops.core_ops", lambda: frozenset(dir(tf.raw_ops)))
-    with pytest.raises(InputError, match=r"TF Serving lacks: .*CaseFoldUTF8"):
+    with pytest.raises(InputError, match=r"TF Serving lacks: .*NormalizeUTF8"):
         checked_session(trained_run / "serving" / "1")

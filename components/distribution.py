@@ -7,7 +7,7 @@ import tensorflow as tf
 
 
 def in_cluster() -> bool:
-    """Whether TF_CONFIG names other workers. A TFJob of one replica sets it too."""
+    """Whether TF_CONFIG names other workers."""
     cluster = json.loads(os.environ.get("TF_CONFIG") or "{}").get("cluster", {})
     return sum(len(cluster.get(role, ())) for role in ("chief", "worker")) > 1
 

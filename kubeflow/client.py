@@ -80,16 +80,33 @@ class Pipelines:
         while ended < 2:  # the server stores a run's state before its tasks'
             time.sleep(POLL_SECONDS)
             try:
-                run = self._call(api.RunServiceApi(self._api).run_service_get_run, run_id=run_id)
+                state, tasks = self._states(run_id)
             except ServerError:
                 if (failures := failures + 1) == _FAILED_POLLS:
                     raise
                 continue
-            failures, ended = 0, ended + (run.state in _ENDED)
-            tasks = (run.run_details and run.run_details.task_details) or []
-            yield run.state, {task.display_name: task.state for task in tasks}
+            failures, ended = 0, ended + (state in _ENDED)
+            yield state, tasks
 
-    def _call(self, method: Callable[..., Any], **arguments: Any) -> Any:
+    def _states(self, run_id: str) -> tuple[str, dict[str, str]]:
+        """As plain JSON: servers after 2.17 move a run's tasks to a field that the generated client lacks."""
+        run = self._call(
+            self._api.call_api,
+            resource_path="/apis/v2beta1/runs/{run_id}",
+            method="GET",
+            path_params={"run_id": run_id},
+            query_params=[("view", "FULL")],
+            auth_settings=["Bearer"],
+            response_type="object",
+            _return_http_data_only=True,
+        )
+        if not isinstance(run, dict):
+            raise ServerError(f"{self.host} answered, but {_NOT_THE_API}")
+        older = (run.get("run_details") or {}).get("task_details") or []
+        tasks = {task.get("display_name"): task.get("state") for task in older}
+        return run.get("state", ""), tasks | {task.get("name"): task.get("state") for task in run.get("tasks") or []}
+
+    def _call(self, method: Callable[..., Any], /, **arguments: Any) -> Any:
         try:
             return method(**arguments, _request_timeout=_TIMEOUT_SECONDS)
         except HTTPError as error:

@@ -74,7 +74,7 @@ def _add_task(name: str, container: Any, placement: Placement, **inputs: Any) ->
 
 
 def _for_training(task: dsl.PipelineTask, placement: Placement) -> dsl.PipelineTask:
-    # No set_retry: it gives up an hour after the first try, where KFP's own default retries a deleted pod at any time.
+    # No set_retry: it gives up an hour after the first try, where KFP 2.17's default retries a deleted pod at any time.
     task.set_memory_request(placement.trainer_memory)
     if placement.gpus:
         task.set_accelerator_type(placement.gpu_resource).set_accelerator_limit(placement.gpus)

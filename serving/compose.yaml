@@ -8,6 +8,7 @@ services:
       - --port=8500
       - --rest_api_port=8501
       - --model_config_file=/misheard/run/serving/models.config
+      - --load_retry_interval_micros=10000000
       - --enable_batching=true
       - --batching_parameters_file=/misheard/run/serving/batching.config
     ports:

@@ -42,7 +42,8 @@ spec:
                   allowPrivilegeEscalation: false
                   capabilities: {drop: [ALL]}
               # A refusal by the gate, status 3, is an answer and not something to retry.
-              command: [sh, -c, 'misheard train "$@" || test $? = 3', sh]
+              # The output goes to the volume too, since a job that gives up deletes its pods and their logs.
+              command: [bash, -o, pipefail, -c, 'misheard train "$@" 2>&1 | tee /misheard/chief.log || test $? = 3', bash]
               args: [/misheard/corpus, --out, /misheard/run]
     Worker:
       replicas: 1

@@ -37,6 +37,11 @@ def test_a_run_is_sent_as_kfps_own_client_sends_the_package(submit, kubeflow, kf
         (poll("SUCCEEDED", report="SUCCEEDED"), 0, "Pushed"),
         (poll("FAILED", report="SUCCEEDED", refused="FAILED"), 3, "Refused by the gate"),
         (poll("FAILED", trainer="FAILED"), 1, "the log of Trainer says why"),
+        (
+            (200, {"state": "FAILED", "tasks": [{"name": "refused", "display_name": "x", "state": "FAILED"}]}),
+            3,
+            "Refused",
+        ),
         (poll("CANCELED"), 1, "ended as canceled"),
     ],
 )

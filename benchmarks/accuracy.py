@@ -50,7 +50,7 @@ def main(options: argparse.Namespace) -> None:
         one_best = scored(options.scorer, corpus, run, "--one-best")
         for view in sorted(whole, key=lambda name: name != TRANSCRIPT):
             ours, best = whole[view], best_of([peer["test"][view] for peer in peers[corpus.name].values()])
-            low, high = share_interval(round(ours[INTENT_ERROR] * ours["n"] / 100), ours["n"])
+            low, high = share_interval(ours[INTENT_ERROR], ours["n"])
             cells = [
                 corpus.name,
                 view,

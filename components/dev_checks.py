@@ -8,7 +8,7 @@ from pathlib import Path
 import keras
 import numpy as np
 
-from ..schema.run_folder import write_json
+from ..schema.whole_files import write_json
 
 
 @dataclass

@@ -9,7 +9,7 @@ import apache_beam as beam
 import tensorflow_model_analysis as tfma
 import tensorflow_text  # noqa: F401  (registers the ops that the models use)
 from apache_beam.io.filesystems import FileSystems
-from tensorflow_model_analysis.proto import config_pb2  # TFMA exports these names only once TFX is imported
+from tensorflow_model_analysis.proto import config_pb2
 from tfx_bsl.tfxio.tf_example_record import TFExampleBeamRecord
 
 from ..schema import signatures

@@ -9,8 +9,8 @@ from tfx.components.example_validator.executor import DEFAULT_FILE_NAME
 from tfx.v1.dsl.components import InputArtifact, OutputArtifact, Parameter, component
 from tfx.v1.types.standard_artifacts import ExampleAnomalies, ModelBlessing, ModelEvaluation
 
-from ..schema.run_folder import write_json
 from ..schema.settings import GateLimits
+from ..schema.whole_files import write_json
 from ..speech.outcomes import read_outcomes
 from .evaluation import read_left_out, read_slices
 from .evaluator import SERVED_ID_PROPERTY

@@ -12,8 +12,8 @@ import tensorflow_transform as tft
 from ..models.confidence_aware import ConfidenceAwareDense, equal_count_thresholds
 from ..models.encoders import prepare
 from ..models.task_model import TaskModel
-from ..schema.run_folder import write_json
 from ..schema.settings import Architecture
+from ..schema.whole_files import write_json
 from .batches import Batcher
 from .preprocessing import TrainCounts
 

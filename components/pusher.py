@@ -12,7 +12,8 @@ from typing import Any
 from tfx.components.pusher.executor import Executor
 
 from ..schema.model_card import ModelCard
-from ..schema.run_folder import RunFolder, write_json
+from ..schema.run_folder import RunFolder
+from ..schema.whole_files import write_json
 from .evaluator import SERVED_ID_PROPERTY
 from .gate import FINDINGS_FILE
 from .serving_files import write_missing_config, write_warm_up

@@ -9,7 +9,7 @@ from tfx.v1.dsl.components import InputArtifact, Parameter, component
 from tfx.v1.types.standard_artifacts import Model, ModelEvaluation
 
 from ..schema.model_card import ModelCard
-from ..schema.run_folder import write_json
+from ..schema.whole_files import write_json
 
 
 @component

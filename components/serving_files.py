@@ -5,8 +5,9 @@ from pathlib import Path
 import tensorflow as tf
 from tensorflow_serving.apis.prediction_log_pb2 import PredictionLog
 
-from ..schema.run_folder import RunFolder, write_text
+from ..schema.run_folder import RunFolder
 from ..schema.serving_contract import LOADED_VERSIONS, MODEL_NAME, REQUEST_ROWS, warm_up_inputs
+from ..schema.whole_files import write_text
 
 WARM_UP_FILE = "assets.extra/tf_serving_warmup_requests"
 

@@ -81,10 +81,10 @@ ACTIONS: dict[str, Callable[..., int]] = {PREPARE: prepare, STAGE: stage, REPORT
 
 def _report_page(run: RunFolder) -> Path | None:
     """A model may have been pushed by now, so a failure here must not fail the run."""
-    from ..pipeline.report import write_training_report
+    from ..pipeline.report.training import write_report
 
     try:
-        return write_training_report(run)
+        return write_report(run)
     except Exception:
         logging.exception("the report page could not be written")
         return None

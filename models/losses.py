@@ -82,6 +82,8 @@ class AdversarialLoss(keras.losses.Loss):
         super().__init__(**kwargs)
         if not 0 <= alpha < 1 or not 0 <= q <= 1 or (isinstance(gamma, str) and gamma != "confidence"):
             raise ValueError('alpha is from 0 to under 1, q from 0 to 1, and gamma a number or "confidence"')
+        if adaptive_q and not q:
+            raise ValueError("adaptive_q needs a q above 0")
         self.alpha, self.gamma, self.q, self.adaptive_q = alpha, gamma, q, adaptive_q
 
     def call(self, y_true: Tensor, y_pred: Tensor) -> Tensor:

@@ -5,7 +5,7 @@ from pathlib import Path
 import keras
 import tensorflow as tf
 
-from ..schema.settings import KINDS_FROM_CHECKPOINT
+from ..schema.settings import KINDS
 
 
 def training_precision() -> str:
@@ -19,7 +19,7 @@ def training_precision() -> str:
 
 def serving_precision(kind: str) -> str:
     """Keras cannot make a recurrent layer with bfloat16 weights, and the other small encoders would gain nothing."""
-    return "bfloat16" if kind in KINDS_FROM_CHECKPOINT and _processor_has_bfloat16() else "float32"
+    return "bfloat16" if KINDS[kind].checkpoint and _processor_has_bfloat16() else "float32"
 
 
 def as_constants(model: keras.Model) -> list[tuple[keras.Variable, tf.Tensor]]:

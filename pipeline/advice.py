@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ..schema.model_card import ModelCard
 from ..schema.utterance import Utterance
 from ..schema.words import words
-from ..speech.alignment import word_errors
+from ..speech.alignment import word_error_rate
 
 _FLOORS = [step / 20 for step in range(10, 0, -1)]
 # A floor should drop only lists that are mostly wrong, few of any release's, and enough of them to judge by.
@@ -77,8 +77,7 @@ def _floor(releases: list[str], rows: Sequence[Utterance], current: float, langu
     basis = f"{sum(map(len, heard.values())):,} best hypotheses in rows that were not scored"
     for floor in _FLOORS:
         if (pairs := dropped(floor)) and len(pairs) >= _LEAST_DROPPED:
-            texts = [(words(said, language), words(text, language)) for said, text in pairs]
-            rate = sum(word_errors(*pair) for pair in texts) / max(sum(len(said) for said, _ in texts), 1)
+            rate = word_error_rate((words(said, language), words(text, language)) for said, text in pairs)
             if rate >= _GARBLED:
                 drops = f"drops {len(pairs):,} of the {basis}; their word error is {rate:.0%}"
                 return floor, f"A confidence floor of {floor:g} {drops}."

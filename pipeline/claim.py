@@ -10,7 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..schema.errors import InputError
-from ..schema.run_folder import RunFolder, write_json
+from ..schema.run_folder import RunFolder
+from ..schema.whole_files import write_json
 
 GAP_MINUTES = 15
 

@@ -7,7 +7,7 @@ import keyword
 import os
 import sys
 
-from ..schema.errors import InputError
+from ..schema.errors import InputError, StageError
 from . import exit_status
 
 COMMANDS = {
@@ -39,9 +39,9 @@ def main(argv: list[str] | None = None) -> int:
     arguments = parser.parse_args(argv)
     try:
         return command.run(arguments)
-    except InputError as error:
+    except (InputError, StageError) as error:
         print(f"misheard: {error}", file=sys.stderr)
-        return exit_status.BAD_INPUT
+        return exit_status.BAD_INPUT if isinstance(error, InputError) else exit_status.FAILED
     except KeyboardInterrupt:
         print("misheard: interrupted", file=sys.stderr)
         return exit_status.INTERRUPTED

@@ -10,16 +10,16 @@ from pydantic import Field, ValidationError
 
 from ..schema import settings as s
 from ..schema.errors import InputError
+from .built_in import PRESETS
+from .language_code import ADVICE, LANGUAGE_CODE
 from .settings_file import Keys, SettingsFile
-
-PRESETS = {file.stem: file for file in sorted(Path(__file__).with_name("presets").glob("*.yaml"))}
 
 # Beam's other options can name a program to run, or a server to take work from.
 _BEAM_OPTION = re.compile(r"--direct_(num_workers|running_mode)=\w+")
 
 
 class Config(s.Section):
-    language: str | None = Field(default=None, pattern="^[a-z]{2,3}$")  # None tells it from the transcripts
+    language: str | None = Field(default=None, pattern=LANGUAGE_CODE)  # None tells it from the transcripts
     augmentation: s.Augmentation = s.Augmentation()
     model: s.Architecture = s.Architecture()
     pretraining: s.Pretraining = s.Pretraining()
@@ -71,16 +71,19 @@ class Config(s.Section):
         return config
 
     def require_consistent(self) -> None:
-        """No setting may be given that the others leave without effect."""
+        """No method may be asked for that the other settings leave without effect."""
         model, pretraining, augmentation = self.model, self.pretraining, self.augmentation.in_effect()
         needs = {
-            "model.vectors": (model.vectors, s.KINDS_WITH_VECTORS),
-            "pretraining": (pretraining.text or pretraining.method != "none", s.KINDS_WITH_LANGUAGE_MODEL),
-            "distillation": (self.distillation.enabled, ("transformer",)),
+            "model.vectors": (model.vectors, "vectors"),
+            "pretraining": (pretraining.text or pretraining.method != "none", "language_model"),
+            "distillation": (self.distillation.enabled, "teacher"),
         }
-        for name, (given, kinds) in needs.items():
+        for name, (given, trait) in needs.items():
+            kinds = [kind for kind, traits in s.KINDS.items() if getattr(traits, trait)]
             if given and model.kind not in kinds:
                 raise InputError(f"{name} goes with model.kind {' or '.join(kinds)}, not with {model.kind}")
+        if self.training.adaptive_q and not self.training.q:
+            raise InputError("training.adaptive_q needs a training.q above 0")
         if self.catalogues and not self.repair.enabled:
             raise InputError("catalogues are for slot repair, and repair.enabled is false")
         if augmentation.simulate == "instead" and not augmentation.simulated_lists:
@@ -107,6 +110,8 @@ def _explained(fault: Any, file: SettingsFile) -> str:
     name = ".".join(where)
     if fault["type"] == "extra_forbidden":
         cause = f'unknown key "{name}". {_nearest_key(where)}'
+    elif fault["type"] == "string_pattern_mismatch":
+        cause = f"{name} is {fault['input']}: {ADVICE}"
     elif fault["type"] == "tuple_type":
         cause = f"{name} must be a list, as in [{fault['input']}]"
     elif fault["type"] in ("model_type", "dict_type"):

@@ -36,7 +36,7 @@ def build_pipeline(
 
 def trains(node: BaseNode) -> bool:
     """Whether a stage has a use for GPUs."""
-    return isinstance(node, tfx.components.Trainer | tfx.components.Tuner)
+    return isinstance(node, tfx.components.Trainer)
 
 
 def pipeline_for(job: Job) -> tfx.dsl.Pipeline:

@@ -29,6 +29,7 @@ from .report.page import render
 from .terminal import stage_shown
 
 _Answered = list[tuple[Request, Answer]]
+_ByLine = dict[int, tuple[Request, Answer]]
 _NO_LABELS = "Without labels, a change in what people say looks the same as a change in the recogniser."
 
 
@@ -49,7 +50,7 @@ def evaluate_logs(job: EvaluationJob) -> Conclusion:
 def _drifts(job: EvaluationJob, logs: dict[str, list[Request]]) -> list[Drift]:
     model, language = LocalModel(job.model_dir), job.card.language
     known: set[str] = set()
-    tested: dict[str, _Answered] = {}
+    tested: dict[str, _ByLine] = {}
     # The stages are safe to delete, and the logs are then only described.
     with suppress(InputError):
         training = LastTraining.of(job.run)
@@ -65,19 +66,27 @@ def _drifts(job: EvaluationJob, logs: dict[str, list[Request]]) -> list[Drift]:
     drifts, learnt = [], [release for release in learnt_releases(job.card) if release in tested]
     for each in now:
         views = [each.name] if each.name in learnt else learnt or [TRANSCRIPT]
-        answered = [pair for view in views for pair in tested.get(view, [])]
+        answered = once_a_row([tested.get(view, {}) for view in views])
         before = profile(f"the test split ({', '.join(views)})", answered) if answered else None
         drifts.append(Drift.between(each, before, SIGNIFICANCE / len(now)))
     return drifts
 
 
-def _test_answers(training: LastTraining, model_id: str) -> dict[str, _Answered]:
+def _test_answers(training: LastTraining, model_id: str) -> dict[str, _ByLine]:
     """By view, if the model that is served took part in the last training's evaluation."""
     roles = {training.result["served_model_id"]: SERVED, training.result["model"]["model_id"]: CANDIDATE}
-    tested: dict[str, _Answered] = {}
+    tested: dict[str, _ByLine] = {}
     for outcome in read_outcomes(training.evaluation) if model_id in roles else ():
-        tested.setdefault(outcome.view.name, []).append((outcome.view.request, outcome.answers[roles[model_id]]))
+        view = outcome.view
+        tested.setdefault(view.name, {})[view.line] = view.request, outcome.answers[roles[model_id]]
     return tested
+
+
+def once_a_row(views: list[_ByLine]) -> _Answered:
+    """The views take turns. A row's several hearings would pass for independent evidence of what people say."""
+    lines = sorted({line for view in views for line in view})
+    hearings = ([view[line] for view in views if line in view] for line in lines)
+    return [heard[turn % len(heard)] for turn, heard in enumerate(hearings)]
 
 
 def _headline(job: EvaluationJob, drifts: list[Drift]) -> Headline:
@@ -87,7 +96,7 @@ def _headline(job: EvaluationJob, drifts: list[Drift]) -> Headline:
         return Headline("mixed", "Nothing to compare with", reason, [], advice)
     if not (moved := [drift for drift in drifts if drift.drifted]):
         pairs = [f"{drift.now.name} and {drift.before.name}" for drift in drifts if drift.before]
-        reason = f"Nothing measured differs significantly between {', or between '.join(pairs)}."
+        reason = f"Nothing measured differs by a sizeable and significant amount between {', or between '.join(pairs)}."
         details = ["That is not a measure of accuracy, which needs labelled rows."]
         return Headline("good", "No drift found", reason, details, advise(job.card, [], []))
     reason = " ".join(

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from ..schema.errors import InputError
-from ..schema.run_folder import RunFolder
+from ..schema.run_folder import RunFolder, require_no_wildcards
 
 REPORT_FILE, ERRORS_FILE = "report.html", "errors.csv"
 
@@ -21,8 +21,7 @@ class EvaluationFolder:
     @classmethod
     def create(cls, run: RunFolder, chosen: Path | None) -> "EvaluationFolder":
         """The user's choice, cleared of an earlier evaluation, or else the next number in RUN/evaluations."""
-        if any(character in str((chosen or run.path).resolve()) for character in "*?["):
-            raise InputError(f"{chosen or run.name}: Beam reads *, ? and [ in a path as wildcards. Choose another.")
+        require_no_wildcards(chosen or run.path)
         folder = cls(chosen or _numbered(Path(run.name) / "evaluations"))
         folder.path.mkdir(parents=True, exist_ok=True)
         if any(folder.path.iterdir()) and not folder.log.exists():

@@ -17,7 +17,7 @@ from ..schema.layout import unlabelled_file
 from ..schema.lineage import lineage_of
 from ..schema.logs import logged_turns
 from ..schema.run_folder import RunFolder
-from ..schema.settings import KINDS_FROM_CHECKPOINT
+from ..schema.settings import KINDS
 from ..schema.splits import TRAIN
 from ..schema.text_files import filled_lines, require_readable
 from ..schema.word_vectors import read_vectors
@@ -149,7 +149,7 @@ def _checked_files(config: Config) -> dict[str, list[Path]]:
     if model.vectors:
         read_vectors(Path(model.vectors), str(config.language))
         files["encoder"] = [Path(model.vectors)]
-    if model.kind in KINDS_FROM_CHECKPOINT:
+    if KINDS[model.kind].checkpoint:
         folder = encoder_folder(str(model.encoder))
         files["encoder"] = [folder / name for name in ENCODER_FILES if (folder / name).exists()]
     return files

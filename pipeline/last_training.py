@@ -53,6 +53,8 @@ class LastTraining:
 def _transcripts(split_dir: Path) -> list[str]:
     import tensorflow as tf
 
-    records = tf.data.TFRecordDataset([str(file) for file in sorted(split_dir.iterdir())], "GZIP").batch(4096)
+    from ..components.example_files import records
+
+    batches = records([f"{split_dir}/*"]).batch(4096)
     feature = {TRANSCRIPT: tf.io.FixedLenFeature([], tf.string)}
-    return [text.decode() for batch in records for text in tf.io.parse_example(batch, feature)[TRANSCRIPT].numpy()]
+    return [text.decode() for batch in batches for text in tf.io.parse_example(batch, feature)[TRANSCRIPT].numpy()]

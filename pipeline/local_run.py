@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rich.console import Console
 
+from ..schema.errors import StageError
 from ..schema.run_folder import RunFolder
 from ..schema.splits import SPLITS
 from ..schema.stored_json import read_object
@@ -13,9 +14,8 @@ from . import exit_status
 from .config import Config
 from .evaluation_folder import REPORT_FILE
 from .job import Job
-from .report import write_training_report
 from .summary import print_result
-from .terminal import StageError, plain_console, stage_shown, stages_shown
+from .terminal import plain_console, stage_shown, stages_shown
 
 
 def train(corpus: Path, run: RunFolder, config: Config, columns: Mapping[str, str] | None = None) -> int:
@@ -32,12 +32,8 @@ def train(corpus: Path, run: RunFolder, config: Config, columns: Mapping[str, st
         if _already_served(job):
             messages.print("The corpus and the config are those of the served model: every stage is reused.")
         else:
-            try:
-                with stages_shown(run.log):
-                    _run_pipeline(job)
-            except StageError as failure:
-                messages.print(f"misheard: {failure}")
-                return exit_status.FAILED
+            with stages_shown(run.log):
+                _run_pipeline(job)
         result, report = read_object(run.result), _report(run, messages)
     print_result(plain_console(), result, run.name, report)
     return exit_status.OK if result["verdict"]["passed"] else exit_status.REFUSED
@@ -57,7 +53,9 @@ def _report(run: RunFolder, messages: Console) -> Path | None:
     if not (report.exists() and report.stat().st_mtime_ns >= run.result.stat().st_mtime_ns):
         try:
             with stage_shown("Report", run.log):
-                write_training_report(run)
+                from .report.training import write_report
+
+                write_report(run)
         except StageError as failure:
             messages.print(f"misheard: {failure}")
             return None

@@ -9,11 +9,12 @@ from ..schema.utterance import Utterance
 from ..speech.measures import FIGURE_NAMES
 from ..speech.outcomes import CANDIDATE
 from ..speech.release_comparison import ReleaseComparison, gap_rate, worse_than_transcripts
+from ..speech.significance import p_text
 from .advice import Advice, advise, listed
 from .evaluation_job import SIGNIFICANCE
 from .report.evaluation import Evaluation
 from .report.headline import Headline
-from .summary import p_text, program
+from .summary import program
 
 _NAMED = 3
 

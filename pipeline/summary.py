@@ -74,10 +74,6 @@ def _cell(row: dict[str, Any], figure: str) -> str:
     return ("-" if candidate is None else f"{candidate:.1f}") + ("" if served is None else f" ({served:.1f})")
 
 
-def p_text(p_value: float) -> str:
-    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
-
-
 def hypothesis_remarks(hypothesis_lists: dict[str, dict[str, int]], simulated_lists: int) -> list[str]:
     fates = {"used": "used", "under_floor": "under the confidence floor", "excluded": "excluded by the config"}
     remarks = []
@@ -94,7 +90,7 @@ def view_remarks(slices: list[dict[str, Any]]) -> list[str]:
     rows, intervals = view_rows(slices), []
     for view, row in rows.items():
         count = round(row[CANDIDATE][COUNT])
-        low, high = share_interval(round(row[CANDIDATE][INTENT_ERROR] * count / 100), count)
+        low, high = share_interval(row[CANDIDATE][INTENT_ERROR], count)
         intervals.append(f"{view} {low:.1f} to {high:.1f}")
     remarks = [f"95% intervals of intent error: {'; '.join(intervals)}."] if rows else []
     return remarks + [SIMULATED_REMARK] * (SIMULATED in rows)

@@ -15,14 +15,11 @@ from typing import Any
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
+from ..schema.errors import StageError
 from . import exit_status
 
 _STEPS_LOGGER = "misheard.steps"
 _PLAIN_PROGRESS_SECONDS = 20
-
-
-class StageError(Exception):
-    """The pipeline broke for a reason other than its input. The message says where the traceback is."""
 
 
 def plain_console(file: Any = None) -> Console:

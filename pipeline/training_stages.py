@@ -6,6 +6,7 @@ from tfx import v1 as tfx
 from tfx.dsl.components.base.base_node import BaseNode
 
 from ..components.pretraining_data import ConfusionData, LanguageData
+from ..schema.settings import KINDS
 from ..schema.splits import DEV, TRAIN
 from .job import Job, has_real_pairs
 
@@ -44,7 +45,8 @@ def training_stages(job: Job, examples: Channel, transform: BaseNode) -> list[Ba
         settings = {"model": encoder, "pretraining": schedule, "seed": config.training.seed}
         add_trainer(name, _PRETRAINING, settings, examples=data.outputs["texts"])
 
-    if config.model.kind == "spokenvec" or pretraining.text:
+    traits = KINDS[config.model.kind]
+    if (traits.language_model and not traits.checkpoint) or pretraining.text:
         text = {"text_file": pretraining.text or "", "cache_key": job.fingerprints["text"]}
         add_pretrainer("LanguageModel", LanguageData(examples=examples, language=language, **text), 0.0)
     if pretraining.method != "none":

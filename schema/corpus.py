@@ -2,8 +2,7 @@
 
 import hashlib
 import json
-import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,7 +14,7 @@ from .labelled import native, reader_for
 from .layout import corpus_files
 from .records import Record, read_records
 from .splits import TRAIN
-from .utterance import Utterance
+from .whole_files import replacing
 
 
 @dataclass
@@ -51,18 +50,23 @@ def open_corpus(
     if foreign := any(reader_for(file) is not native for file in files.values()):
         records = with_whole_splits(records, findings)
     releases: Counter[str] = Counter()
-    slots: set[str] = set()
-    longest: Counter[str] = Counter()
+    # By split key, for the rows that may yet be pinned to train; None is train itself.
+    slots: dict[int | None, set[str]] = defaultdict(set)
+    longest: dict[int | None, Counter[str]] = defaultdict(Counter)
     for record in records:
         lists = record.utterance.by_release()
         releases.update(lists.keys())
-        if division.add(record) == TRAIN:
-            slots.update(slot.name for slot in record.utterance.slots)
+        split, key = division.add(record)
+        if split == TRAIN or key is not None:
+            slots[key].update(slot.name for slot in record.utterance.slots)
             for release, heard in lists.items():
-                longest[release] = max(longest[release], len(heard))
+                longest[key][release] = max(longest[key][release], len(heard))
     findings.raise_faults()
     division.finish()
     division.require_every_split(path)
+    for key in division.pinned_to_train:
+        slots[None] |= slots[key]
+        longest[None] |= longest[key]
 
     lines: Mapping[str, Iterable[bytes]]
     if foreign:
@@ -72,21 +76,8 @@ def open_corpus(
     else:
         lines = {split: _lines_of(file) for split, file in files.items()}
     names = {split: str(file) for split, file in files.items()}
-    return Corpus(
-        names, _fingerprint(lines), division.rows, releases, findings.notes, division.pinned_to_train, slots, longest
-    )
-
-
-def read_rows(
-    path: Path, columns: Mapping[str, str] | None = None, *, notes: list[str] | None = None
-) -> Iterator[Utterance]:
-    """Every row, with no splitting. Faults are raised before the first row, and notes are added to `notes`."""
-    findings = Findings()
-    utterances = [record.utterance for record in read_records(corpus_files(path, findings), columns, findings)]
-    findings.raise_faults()
-    if notes is not None:
-        notes += findings.notes
-    return iter(utterances)
+    in_train = division.pinned_to_train, slots[None], longest[None]
+    return Corpus(names, _fingerprint(lines), division.rows, releases, findings.notes, *in_train)
 
 
 def json_line(record: Record) -> bytes:
@@ -104,12 +95,9 @@ def _converted(records: Iterable[Record]) -> dict[str, list[bytes]]:
 
 def _write(file: Path, lines: Iterable[bytes]) -> Path:
     file.parent.mkdir(parents=True, exist_ok=True)
-    partial = file.with_name(f".{file.name}.{os.getpid()}")
-    try:
+    with replacing(file) as partial:
         partial.write_bytes(b"".join(lines))
-        return partial.replace(file)
-    finally:
-        partial.unlink(missing_ok=True)
+    return file
 
 
 def _lines_of(file: Path) -> Iterator[bytes]:

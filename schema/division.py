@@ -30,17 +30,20 @@ class Division:
         self._held_out_keys: dict[str, set[int]] = {}
         self._intents_in_train: set[str] = set()
 
-    def add(self, record: Record) -> str:
-        """Gives its split, though `finish` may yet move it to train."""
-        if record.split:
-            self.rows[split := record.split] += 1
-        elif (split := split_of(key := split_key(record.utterance, self._language), self.pinned_to_train)) == TRAIN:
-            self.rows[TRAIN] += 1
-            self._intents_in_train.add(record.utterance.intent)
-        else:
-            self._held_out[key] += 1
-            self._held_out_keys.setdefault(record.utterance.intent, set()).add(key)
-        return split
+    def add(self, record: Record) -> tuple[str, int | None]:
+        """Gives its split and, if `finish` may yet pin it to train, its key."""
+        intent, key = record.utterance.intent, None if record.split else split_key(record.utterance, self._language)
+        split = record.split if key is None else split_of(key, self.pinned_to_train)
+        if key is None or split == TRAIN:
+            self.rows[split] += 1
+            if split == TRAIN:
+                self._intents_in_train.add(intent)
+            return split, None
+        self._held_out[key] += 1
+        if intent in self._intents_in_train and record.utterance.group is None:
+            return split, None
+        self._held_out_keys.setdefault(intent, set()).add(key)
+        return split, key
 
     def finish(self) -> None:
         """Pins one key of each intent that train would lack."""

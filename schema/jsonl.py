@@ -11,6 +11,8 @@ from .rows import utterance_from_row
 from .text_files import byte_lines, decode
 from .utterance import Utterance
 
+JSON_EXTENSIONS = (".json", ".jsonl", ".ndjson")
+
 
 def parse_line(line: bytes | str) -> Any:
     """Raises InputError with the cause alone."""

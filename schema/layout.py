@@ -4,12 +4,11 @@ from pathlib import Path
 
 from .errors import InputError
 from .findings import Findings
-from .labelled import rasa, sequences
+from .labelled import EXTENSIONS, rasa, sequences
 from .splits import DEV, SPLITS, TEST, TRAIN
 from .text_files import extension, require_readable
 
 _SPLIT_OF_NAME = {"train": TRAIN, "test": TEST} | dict.fromkeys(("dev", "devel", "val", "valid", "validation"), DEV)
-_EXTENSIONS = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", *rasa.EXTENSIONS)
 _UNLABELLED = ("unlabelled.jsonl", "unlabelled.jsonl.gz")
 
 
@@ -21,7 +20,7 @@ def corpus_files(path: Path, findings: Findings) -> dict[str, Path]:
     for child in sorted(path.iterdir()) if path.is_dir() else []:
         if child.name.startswith("."):
             continue
-        if sequences.matches(child, "") if child.is_dir() else extension(child) in _EXTENSIONS:
+        if sequences.matches(child, "") if child.is_dir() else extension(child) in EXTENSIONS:
             name = child.name.lower().removesuffix(".gz").removesuffix(extension(child))
             if (split := _SPLIT_OF_NAME.get(name)) is None:
                 others.append(child)

@@ -4,8 +4,9 @@ import os
 import uuid
 from pathlib import Path
 
-from .run_folder import RunFolder, write_json
+from .run_folder import RunFolder
 from .stored_json import read_object
+from .whole_files import write_json
 
 _FILE = "lineage.json"
 

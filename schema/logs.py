@@ -9,7 +9,7 @@ from .errors import InputError
 from .findings import Findings
 from .jsonl import parse_line
 from .labelled.native import json_rows
-from .rows import hypothesis_from_row, json_object, optional_label
+from .rows import hypothesis_from_row, json_object, optional_label, require_users_release
 from .signatures import Request
 from .text_files import first_line
 
@@ -57,5 +57,6 @@ def _requests(fields: Any) -> dict[str, Request]:
         raw = json_object(raw, "a hypothesis")
         named = (release for release in (raw.get("release"), fields.get("release")) if release is not None)
         hypothesis = hypothesis_from_row(raw | {"release": next(named, UNNAMED_RELEASE)})
+        require_users_release(hypothesis.release)
         lists.setdefault(hypothesis.release, []).append((hypothesis.text, hypothesis.confidence))
     return {release: Request(tuple(hypotheses)) for release, hypotheses in lists.items()}

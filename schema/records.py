@@ -9,7 +9,7 @@ from . import limits
 from .errors import InputError
 from .findings import Findings, place
 from .labelled import reader_for, table
-from .rows import optional_label, shown, utterance_from_row
+from .rows import optional_label, require_users_release, shown, utterance_from_row
 from .utterance import Utterance
 
 
@@ -38,6 +38,8 @@ def read_records(files: Mapping[str, Path], columns: Mapping[str, str] | None, f
                     recordings = (audio,) if audio else row.recordings
                     record = Record(row.file, row.line, utterance, split or row.split, recordings)
                     consistency.check(record)
+                    if not utterance.transcript.strip():
+                        findings.note("A transcript is blank, and is taken for silence", row.file, row.line)
                     yield record
             if empty and len(findings.faults) == faults:
                 raise InputError(f"{path} has no rows")
@@ -63,6 +65,8 @@ class Consistency:
         labels += [("release", release) for release in utterance.by_release()]
         for kind, label in labels:
             if label is not None and (kind, label) not in self._accepted:
+                if kind == "release":
+                    require_users_release(label)
                 self._check_spelling(kind, label, place(record.file, record.line))
                 self._accepted.add((kind, label))
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from . import limits
 from .errors import InputError
-from .utterance import Hypothesis, Slot, Utterance
+from .utterance import SIMULATED, Hypothesis, Slot, Utterance
 
 ROW_KEYS = frozenset({"id", "group", "audio", "transcript", "domain", "intent", "slots", "asr"})
 # The name of the view that is not a release.
@@ -22,6 +22,8 @@ _INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
 def utterance_from_row(row: object) -> Utterance:
     """Raises InputError with the cause alone; the caller knows the file and line."""
     row = json_object(row, "a row")
+    if "transcript" not in row and "text" in row:
+        raise InputError('the row has no "transcript"; rename its "text", if that is what was said')
     transcript = required_text(row, "transcript", "the row")
     if (count := len(transcript.split())) > limits.TEXT_WORDS:
         raise InputError(f"the transcript has {count:,} words; the limit is {limits.TEXT_WORDS}")
@@ -55,7 +57,8 @@ def heard_text_and_confidence(hypothesis: object) -> tuple[str, float | None]:
         if type(confidence) not in (int, float):
             raise InputError(f"confidence {shown(confidence)} is not a number")
         if not 0 <= confidence <= 1:
-            raise InputError(f"confidence {shown(confidence)} is outside 0 to 1")
+            advice = "; divide a percentage by 100" if 1 < confidence <= 100 else ""
+            raise InputError(f"confidence {shown(confidence)} is outside 0 to 1{advice}")
     return required_text(hypothesis, "text", "a hypothesis"), confidence
 
 
@@ -71,6 +74,12 @@ def hypothesis_from_row(hypothesis: Any) -> Hypothesis:
     if release == TRANSCRIPT:
         raise InputError(f'a release cannot be called "{TRANSCRIPT}": the results use that name for transcripts')
     return Hypothesis(release, text, confidence)
+
+
+def require_users_release(name: str) -> None:
+    """For what users give us. Our own stored rows do have this release."""
+    if name == SIMULATED:
+        raise InputError(f'a release cannot be called "{SIMULATED}": misheard uses that name for its made-up errors')
 
 
 def _slot(raw: object, transcript: str) -> Slot:

@@ -1,7 +1,5 @@
-"""The layout of a run folder, and the writes to it that must be whole or not happen."""
+"""The layout of a run folder, and the versions that it serves."""
 
-import json
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +10,7 @@ from filelock import FileLock, Timeout
 from .errors import InputError
 from .model_card import ModelCard
 from .stored_json import read_object
+from .whole_files import flush, write_json
 
 RUN_FORMAT = 1
 CHECKPOINTS = "checkpoints"
@@ -34,8 +33,7 @@ class RunFolder:
         self._state = self.path / "misheard.json"
 
     def create(self) -> None:
-        if any(character in str(self.path) for character in "*?["):
-            raise InputError(f"{self.path}: TFX reads *, ? and [ in a path as wildcards. Choose another folder.")
+        require_no_wildcards(self.path)
         if self._state.exists():
             self._read_state()
             return
@@ -95,9 +93,9 @@ class RunFolder:
         version = max([0, *self.versions(), *_numbered(self.withdrawn)]) + 1
         self.serving.mkdir(exist_ok=True)
         for path in [*staged.rglob("*"), staged]:
-            _flush(path)
+            flush(path)
         staged.rename(self.serving / str(version))
-        _flush(self.serving)
+        flush(self.serving)
         return version
 
     def previous(self) -> Path:
@@ -112,8 +110,8 @@ class RunFolder:
         served = self.require_served()
         self.withdrawn.mkdir(exist_ok=True)
         moved = served.rename(self.withdrawn / served.name)
-        _flush(self.withdrawn)
-        _flush(self.serving)
+        flush(self.withdrawn)
+        flush(self.serving)
         return moved
 
     def _read_state(self) -> dict[str, Any]:
@@ -123,27 +121,10 @@ class RunFolder:
         return state
 
 
-def write_json(path: Path, value: object) -> None:
-    write_text(path, json.dumps(value, indent=1, ensure_ascii=False) + "\n")
-
-
-def write_text(path: Path, text: str) -> None:
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        partial.write_text(text, encoding="utf-8")
-        _flush(partial)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+def require_no_wildcards(folder: Path) -> None:
+    if any(character in str(folder.resolve()) for character in "*?["):
+        raise InputError(f"{folder.resolve()}: TFX and Beam read *, ? and [ in a path as wildcards. Choose another.")
 
 
 def _numbered(folder: Path) -> list[int]:
     return sorted(int(path.name) for path in folder.glob("*") if path.name.isdecimal())
-
-
-def _flush(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

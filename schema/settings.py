@@ -1,6 +1,6 @@
 """The sections of the config that stages read. `pipeline.config` puts them together."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -8,11 +8,25 @@ from .signatures import HYPOTHESES
 
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
+
+class Traits(NamedTuple):
+    checkpoint: bool = False  # starts from `model.encoder`
+    language_model: bool = False  # can be pretrained
+    vectors: bool = False  # takes `model.vectors`
+    teacher: bool = False  # can be distilled
+
+
 # Each is a module of `models.encoders`.
-Kind = Literal["transformer", "cnn", "bow", "ffnn", "ensemble", "lstm", "lstmcnn", "spokenvec"]
-KINDS_FROM_CHECKPOINT = ("transformer", "cnn")
-KINDS_WITH_LANGUAGE_MODEL = ("transformer", "spokenvec")
-KINDS_WITH_VECTORS = ("ffnn", "ensemble", "lstm", "lstmcnn")
+KINDS = {
+    "transformer": Traits(checkpoint=True, language_model=True, teacher=True),
+    "cnn": Traits(checkpoint=True),
+    "bow": Traits(),
+    "ffnn": Traits(vectors=True),
+    "ensemble": Traits(vectors=True),
+    "lstm": Traits(vectors=True),
+    "lstmcnn": Traits(vectors=True),
+    "spokenvec": Traits(language_model=True),
+}
 
 
 class Section(BaseModel):
@@ -39,7 +53,7 @@ class Augmentation(Section):
 
 
 class Architecture(Section):
-    kind: Kind = "transformer"
+    kind: Literal[*KINDS] = "transformer"  # type: ignore[valid-type]
     encoder: str | None = Field(default=None, min_length=1)  # None chooses by the language
     width: int | None = Field(default=None, ge=2, le=4096)  # None is the kind's own
     vectors: str | None = Field(default=None, min_length=1)

@@ -40,7 +40,7 @@ def decode(line: bytes, limit: int = limits.LINE_BYTES) -> str:
         raise InputError("not UTF-8 text; save the file as UTF-8") from None
     if "\0" in text:
         raise InputError("a null character, as in UTF-16 or a binary file; save the file as UTF-8 text without nulls")
-    if text.startswith("```"):
+    if text.startswith("```") and len(text.split()) == 1:
         raise InputError("a Markdown code fence, copied along with the data; delete this line")
     return text
 

@@ -1,6 +1,6 @@
 """Lines a hypothesis's words up with the transcript's, and carries slots across."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -69,6 +69,14 @@ def _shared_spaces(first: Phrase, second: Phrase) -> list[tuple[int, int]]:
 def word_errors(said: Sequence[str], heard: Sequence[str]) -> int:
     """Substitutions, insertions and deletions."""
     return Levenshtein.distance(said, heard)
+
+
+def word_error_rate(pairs: Iterable[tuple[Sequence[str], Sequence[str]]]) -> float:
+    """Of what was said and what was heard: the errors for each word said."""
+    errors = length = 0
+    for said, heard in pairs:
+        errors, length = errors + word_errors(said, heard), length + len(said)
+    return errors / max(length, 1)
 
 
 def slot_owners(words: Sequence[Word], slots: Sequence[Slot]) -> list[int]:

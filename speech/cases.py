@@ -8,7 +8,7 @@ from ..schema.rows import TRANSCRIPT
 from ..schema.signatures import Answer
 from ..schema.utterance import Utterance
 from ..schema.words import words
-from .alignment import word_errors
+from .alignment import word_error_rate
 from .measures import INTENT_ERROR, SEMER, Score
 from .outcomes import CANDIDATE, Outcome
 
@@ -67,8 +67,7 @@ def error_figures(cases: Iterable[Case]) -> list[str]:
 
 def word_error(cases: Sequence[Case]) -> float:
     """In percent."""
-    errors = sum(word_errors(case.said, case.heard) for case in cases)
-    return 100 * errors / max(sum(len(case.said) for case in cases), 1)
+    return 100 * word_error_rate((case.said, case.heard) for case in cases)
 
 
 def _errors(score: Score, figure: str) -> int:

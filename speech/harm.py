@@ -3,14 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import accumulate
 
 from .cases import Case
-from .measures import comparable_value
+from .measures import wrong_slots
 from .outcomes import CANDIDATE, Outcome
-
-_comparable = lru_cache(maxsize=100_000)(comparable_value)
 
 
 @dataclass
@@ -67,15 +64,9 @@ def slot_errors(cases: Sequence[Case], language: str) -> SlotErrors:
 
 
 def _wrong_slots(outcome: Outcome, language: str) -> tuple[Counter[str], list[str]]:
-    """The errors by slot name, and the true values that were missed."""
     if not outcome.scores[CANDIDATE].slot_errors:
         return Counter(), []
-    wanted, given = (
-        Counter((slot.name, _comparable(slot.value, language)) for slot in slots)
-        for slots in (outcome.view.utterance.slots, outcome.answers[CANDIDATE].slots)
-    )
-    missed, spurious = list((wanted - given).elements()), (given - wanted).elements()
-    return Counter(name for name, _ in missed) | Counter(name for name, _ in spurious), [value for _, value in missed]
+    return wrong_slots(outcome.view.utterance, outcome.answers[CANDIDATE], language)
 
 
 def _holds(words: Sequence[str], value: str) -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from ..schema.signatures import Answer
 from ..schema.utterance import Slot, Utterance
@@ -22,10 +23,8 @@ class Score:
 
     @classmethod
     def of(cls, utterance: Utterance, answer: Answer, language: str) -> "Score":
-        """A wrong value under the right name is one substitution."""
-        wanted, given = (_comparable(slots, language) for slots in (utterance.slots, answer.slots))
-        missed, spurious = (Counter(name for name, _ in rest.elements()) for rest in (wanted - given, given - wanted))
-        return cls(int(answer.intent != utterance.intent), (missed | spurious).total(), (wanted & given).total())
+        errors, missed = wrong_slots(utterance, answer, language)
+        return cls(int(answer.intent != utterance.intent), errors.total(), len(utterance.slots) - len(missed))
 
     @property
     def semantic_errors(self) -> int:
@@ -75,6 +74,14 @@ class Tally:
         return {COUNT: sums["answers"], **{name: 100 * share for name, share in shares.items()}}
 
 
+def wrong_slots(utterance: Utterance, answer: Answer, language: str) -> tuple[Counter[str], list[str]]:
+    """The errors by slot name, and the true values missed. A wrong value under the right name is one substitution."""
+    wanted, given = (_comparable(slots, language) for slots in (utterance.slots, answer.slots))
+    missed, spurious = list((wanted - given).elements()), (given - wanted).elements()
+    return Counter(name for name, _ in missed) | Counter(name for name, _ in spurious), [value for _, value in missed]
+
+
+@lru_cache(maxsize=10_000)
 def comparable_value(value: str, language: str) -> str:
     """The normalised words without spaces, so that "5 a.m." is "five am" and "take-out" is "takeout"."""
     return "".join(words(value, language))

@@ -36,11 +36,13 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def chance_of_guessing(labels: Sequence[str], answers: Sequence[str]) -> float:
-    """One-sided p-value of getting as many right with the same answers, given out without reading the text."""
-    given = Counter(answers)
-    by_luck = sum(given[label] for label in labels) / len(labels) ** 2
+    """One-sided p-value of getting as many right by drawing from the same answers, without reading the text."""
+    given, distribution = Counter(answers), np.ones(1)  # of the number right
+    for label, count in Counter(labels).items():
+        by_luck = stats.binom.pmf(np.arange(count + 1), count, given[label] / len(labels))
+        distribution = signal.convolve(distribution, by_luck)
     right = sum(label == answer for label, answer in zip(labels, answers, strict=True))
-    return float(stats.binom.sf(right - 1, len(labels), by_luck))
+    return float(np.clip(distribution[right:].sum(), 0, 1))
 
 
 def chance_of_shift(first: Mapping[str, int], second: Mapping[str, int]) -> float:
@@ -54,9 +56,13 @@ def chance_of_shift(first: Mapping[str, int], second: Mapping[str, int]) -> floa
     return float((stats.fisher_exact if table.shape[1] == 2 else stats.chi2_contingency)(table).pvalue)
 
 
-def share_interval(hits: int, count: int) -> tuple[float, float]:
-    """Wilson's 95% interval, in percent."""
-    low, high = stats.binomtest(hits, count).proportion_ci(method="wilson")
+def p_text(p_value: float) -> str:
+    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
+
+
+def share_interval(percent: float, count: int) -> tuple[float, float]:
+    """Wilson's 95% interval of a percentage of `count`."""
+    low, high = stats.binomtest(round(percent * count / 100), count).proportion_ci(method="wilson")
     return 100 * float(low), 100 * float(high)
 
 

@@ -9,7 +9,7 @@ from ..schema.settings import Augmentation
 from ..schema.signatures import HYPOTHESES
 from ..schema.utterance import Hypothesis, Utterance
 from ..schema.words import words
-from .alignment import Phrase, word_errors
+from .alignment import Phrase, word_error_rate
 from .error_profile import ErrorProfile, HeardRow
 from .lexicon import lexicon_of
 from .simulator import Simulator, tuned
@@ -41,7 +41,7 @@ class Simulation:
         for release, pairs in sorted(by_release.items()):
             if len(pairs) >= _LEAST_ROWS:
                 said_only = [pair.said for pair in pairs]
-                own = sum(word_errors(pair.said, pair.best) for pair in pairs) / max(sum(map(len, said_only)), 1)
+                own = word_error_rate((pair.said, pair.best) for pair in pairs)
                 releases[release] = tuned(ErrorProfile.learn(pairs, lexicon), lexicon, said_only, target or own)
         return cls(language, tuned(generic, lexicon, transcripts, target) if target else generic, releases)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .alignment import word_errors
+from .alignment import word_error_rate
 from .outcomes import View
 
 SOURCE, RELEASE, DOMAIN, INTENT = "source", "release", "domain", "intent"
@@ -36,5 +36,5 @@ def confidence_band(confidence: float | None) -> str:
 
 
 def word_error_band(said: Sequence[str], heard: Sequence[str]) -> str:
-    rate = word_errors(said, heard) / max(len(said), 1)
+    rate = word_error_rate([(said, heard)])
     return next(band for band, most in _MOST_WORD_ERROR.items() if rate <= most)

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..schema.errors import InputError
@@ -15,6 +14,7 @@ from ..schema.jsonl import numbered_lines, parse_line
 from ..schema.labelled import native, reader_for
 from ..schema.rows import utterance_from_row
 from ..schema.utterance import Hypothesis
+from ..schema.whole_files import replacing
 from .listener import Clip
 
 
@@ -56,14 +56,10 @@ def read_rows(files: Iterable[Path], releases: Sequence[str], redo: bool) -> lis
 
 
 def write_rows(path: Path, rows: Iterable[dict[str, Any]]) -> None:
-    """The file appears whole or not at all."""
-    with TemporaryDirectory(dir=path.parent, prefix=".misheard-") as folder:
-        unfinished = Path(folder) / path.name
-        opener = gzip.open if path.suffix == ".gz" else open
-        # A lone surrogate, which JSON allows, goes back out as the escape that it came in as.
-        with opener(unfinished, "wt", encoding="utf-8", errors="backslashreplace") as stream:
-            stream.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
-        unfinished.replace(path)
+    opener = gzip.open if path.suffix == ".gz" else open
+    # A lone surrogate, which JSON allows, goes back out as the escape that it came in as.
+    with replacing(path) as partial, opener(partial, "wt", encoding="utf-8", errors="backslashreplace") as stream:
+        stream.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
 
 
 def _recording(audio: object, corpus_file: Path) -> Path | None:

@@ -1,7 +1,11 @@
-"""Runs the commands that the walkthrough shows. `tests/pipeline/test_demo.py` runs the README's."""
+"""Runs the commands that the walkthrough shows, and the Keras example.
+
+`tests/pipeline/commands/test_demo.py` runs the README's.
+"""
 
 import re
 import socket
+from pathlib import Path
 
 
 def test_the_walkthrough(shown_commands, tmp_path):
@@ -24,3 +28,11 @@ def test_the_walkthrough(shown_commands, tmp_path):
     assert re.search(".*".join(map(re.escape, steps)), out, re.DOTALL), out
     assert "music_pause" not in out.partition("is served again")[2].splitlines()[1]
     assert [path.name for path in tmp_path.glob("runs/home/serving/*/")] == ["1"]
+
+
+def test_the_keras_model_of_ones_own_learns():
+    page = (Path(__file__).parents[1] / "docs/configuration.md").read_text()
+    names = {}
+    exec(re.search(r"```python\n(import keras.*?)```", page, re.DOTALL)[1], names)
+    answers = names["served"].predict([names["hypotheses"], names["confidences"]]).argmax(axis=1)
+    assert (answers == names["labels"]).mean() > 0.9

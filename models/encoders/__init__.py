@@ -1,4 +1,4 @@
-"""Encoders. Each is a module with `prepare(architecture, language)`, named in `schema.settings.Kind`."""
+"""Encoders. Each is a module with `prepare(architecture, language)`, named in `schema.settings.KINDS`."""
 
 from collections.abc import Callable
 from importlib import import_module

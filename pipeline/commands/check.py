@@ -13,6 +13,7 @@ from ...schema.layout import corpus_files
 from ...schema.records import Record, read_records
 from .. import exit_status
 from ..corpus_description import described
+from ..language_code import language_code
 from .corpus_options import add_corpus_arguments
 
 FAULTS_LISTED = 10_000
@@ -20,7 +21,9 @@ FAULTS_LISTED = 10_000
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_corpus_arguments(parser)
-    parser.add_argument("--language", default="en", help="the corpus's language code, as for training (default: en)")
+    parser.add_argument(
+        "--language", type=language_code, default="en", help="the corpus's language code, as for training (default: en)"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ...schema.errors import InputError
 from .. import exit_status
+from ..built_in import STUDIES
 from .corpus_options import add_corpus_arguments
 
 
@@ -15,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--study",
         metavar="FILE",
         default="methods",
-        help="a YAML file, or methods (the default), table1, table2, table3, slides or simulator",
+        help=f"a YAML file, or one of {', '.join(STUDIES)} (default: %(default)s)",
     )
     parser.add_argument(
         "--config", metavar="FILE", type=Path, help="YAML settings for every variant, such as a smaller size"
@@ -31,7 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
     from ...schema.run_folder import RunFolder
     from ..comparing.study import Study
     from ..comparing.trainings import train_variants
-    from ..terminal import StageError, plain_console
+    from ..terminal import plain_console
 
     study = Study.load(arguments.study, arguments.config, {"old": arguments.old, "new": arguments.new})
     if arguments.seeds is not None:
@@ -41,11 +42,7 @@ def run(arguments: argparse.Namespace) -> int:
     folder, messages = RunFolder(arguments.out), plain_console(sys.stderr)
     folder.create()
     with folder.locked():
-        try:
-            trained = train_variants(study, arguments.corpus, folder, arguments.columns, messages)
-        except StageError as failure:
-            messages.print(f"misheard: {failure}")
-            return exit_status.FAILED
+        trained = train_variants(study, arguments.corpus, folder, arguments.columns, messages)
 
         from ..comparing.results import publish
 

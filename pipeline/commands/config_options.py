@@ -4,6 +4,8 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..built_in import PRESETS
+
 if TYPE_CHECKING:
     from ..config import Config
 
@@ -13,7 +15,7 @@ def add_config_arguments(parser: argparse.ArgumentParser) -> None:
         "--preset",
         metavar="NAME",
         default="default",
-        help="default, quick, fast, accurate, multilingual, bow, ffnn, ensemble, lstm, lstmcnn or spokenvec",
+        help=f"one of {', '.join(PRESETS)}",
     )
     parser.add_argument("--config", metavar="FILE", type=Path, help="YAML settings, laid over the preset")
     parser.add_argument(

@@ -1,6 +1,5 @@
 import argparse
 import json
-import sys
 from pathlib import Path
 
 from ...schema.errors import InputError
@@ -24,9 +23,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from ...schema.logs import is_log
     from ...schema.model_card import ModelCard
-    from ...schema.run_folder import RunFolder, write_json
+    from ...schema.run_folder import RunFolder
+    from ...schema.whole_files import write_json
     from ..evaluation_job import EvaluationJob
-    from ..terminal import StageError, plain_console
+    from ..terminal import plain_console
 
     releases = tuple(release for release in (arguments.release, arguments.against) if release is not None)
     if len(set(releases)) == 1:
@@ -35,18 +35,14 @@ def run(arguments: argparse.Namespace) -> int:
     model_dir = folder.require_served()
     card = ModelCard.read(model_dir)
     job = EvaluationJob(folder, model_dir, card, arguments.corpus, arguments.columns, releases, arguments.out)
-    try:
-        if is_log(job.corpus):
-            from ..evaluate_logs import evaluate_logs
+    if is_log(job.corpus):
+        from ..evaluate_logs import evaluate_logs
 
-            conclusion = evaluate_logs(job)
-        else:
-            from ..evaluate_corpus import evaluate_corpus
+        conclusion = evaluate_logs(job)
+    else:
+        from ..evaluate_corpus import evaluate_corpus
 
-            conclusion = evaluate_corpus(job)
-    except StageError as failure:
-        print(f"misheard: {failure}", file=sys.stderr)
-        return exit_status.FAILED
+        conclusion = evaluate_corpus(job)
 
     result = conclusion.to_json(job)
     write_json(conclusion.folder.result, result)

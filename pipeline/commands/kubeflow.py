@@ -153,7 +153,7 @@ def _work(arguments: argparse.Namespace) -> int:
     if not os.environ.get("TF_CONFIG"):
         raise InputError("TF_CONFIG is not set. A TFJob sets it: see kubeflow/manifests/tfjob.yaml.")
 
-    from ...components.cluster import join
+    from ...components.worker import join
     from ...schema.run_folder import RunFolder
 
     join(RunFolder(arguments.run).checkpoints)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from ...schema.errors import InputError
 from ...schema.findings import Findings
 from .. import exit_status
+from ..language_code import language_code
 
 if TYPE_CHECKING:
     from ...speech.engines import Engines
@@ -29,7 +30,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--recogniser", action="append", choices=RECOGNISERS, help="repeatable (default: all that know the language)")
     add("--voice", action="append", help="a Piper voice's name or .onnx file; repeatable (default: two US voices)")
     add("--whisper-model", default="openai/whisper-tiny", metavar="NAME", help="or a folder (default: %(default)s)")
-    add("--language", default="en", metavar="CODE", help="the language spoken (default: %(default)s)")
+    add(
+        "--language",
+        type=language_code,
+        default="en",
+        metavar="CODE",
+        help="the language spoken (default: %(default)s)",
+    )
     add("--replace", action="store_true", help="redo a release in rows that already have it")
     add("--seed", type=int, default=0, metavar="N", help="decides voices, speeds and noise (default: %(default)s)")
     add("--workers", type=int, default=len(os.sched_getaffinity(0)), metavar="N", help="default: one for each core")

@@ -8,8 +8,8 @@ from rich import box
 from rich.console import Console
 from rich.table import Table as Grid
 
-from ...schema.run_folder import write_json
 from ...schema.utterance import SIMULATED
+from ...schema.whole_files import write_json
 from ...speech.measures import FDCER, FIGURE_NAMES, INTENT_ERROR, SEMER
 from ..report.headline import Headline
 from ..report.page import render

@@ -8,10 +8,10 @@ from pydantic import Field, ValidationError
 
 from ...schema.errors import InputError
 from ...schema.settings import Section
-from ..config import PRESETS, Config, suggestion
+from ..built_in import PRESETS, STUDIES
+from ..config import Config, suggestion
 from ..settings_file import SettingsFile
 
-STUDIES = {file.stem: file for file in sorted(Path(__file__).with_name("studies").glob("*.yaml"))}
 _OWN_KEYS = ("preset", "against")
 
 

@@ -54,7 +54,7 @@ def by_band(slices: pd.DataFrame, feature: str, colours: Colours) -> Chart | Non
     points: dict[str, list[tuple[int, float, float, float]]] = {}
     for (release, band), row in slices.iterrows():
         if band in bands and (count := int(row[COUNT])) >= _LEAST_IN_A_BAND:
-            interval = share_interval(round(row[INTENT_ERROR] * count / 100), count)
+            interval = share_interval(row[INTENT_ERROR], count)
             points.setdefault(release, []).append((bands.index(band), row[INTENT_ERROR], *interval))
 
     def draw(axes: Axes) -> None:

@@ -125,7 +125,7 @@ class Evaluation:
 def _interval(cases: list[Case], figure: str, model: str) -> tuple[float, float]:
     errors = [case.errors(figure, model) for case in cases]
     if figure == INTENT_ERROR:
-        return share_interval(sum(errors), len(errors))
+        return share_interval(100 * sum(errors) / len(errors), len(errors))
     low, high = Rate.of(errors, [case.chances(figure) for case in cases]).interval
     return max(low, 0.0), high
 

@@ -15,6 +15,7 @@ READERS: tuple[Reader, ...] = (
     native,
     table,
 )
+EXTENSIONS = sorted({name for reader in READERS for name in reader.EXTENSIONS})
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 
@@ -22,11 +23,13 @@ _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 def reader_for(path: Path) -> Reader:
     if extension(path) in _WORKBOOKS:
         raise InputError(f'{path}: a workbook cannot be read; save the sheet as "CSV UTF-8"')
+    if extension(path) == ".md":
+        raise InputError(f"{path}: Markdown cannot be read; convert Rasa's old format to YAML")
     opening = "" if path.is_dir() else first_line(path)
     for reader in READERS:
         if reader.matches(path, opening):
             return reader
     raise InputError(
-        f"{path}: a folder needs train, dev and test files, or Rasa YAML files, or seq.in and label. "
-        "To use one file of it, name that file."
+        f"{path}: a folder needs train, dev and test files ({', '.join(EXTENSIONS)}), or Rasa YAML files, or seq.in "
+        "and label. To use one file of it, name that file."
     )

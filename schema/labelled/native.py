@@ -5,16 +5,17 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..findings import Findings
-from ..jsonl import numbered_lines, parse_line
+from ..jsonl import JSON_EXTENSIONS, numbered_lines, parse_line
 from ..rows import ROW_KEYS, json_object, shown
 from ..text_files import extension, first_line
 from .reader import Row
 
+EXTENSIONS = JSON_EXTENSIONS
 _NESTED_KEYS = {"slots": {"name", "value", "start", "end"}, "asr": {"release", "text", "confidence"}}
 
 
 def matches(path: Path, opening: str) -> bool:
-    return path.is_file() and (extension(path) in (".jsonl", ".ndjson", ".json") or opening.startswith("{"))
+    return path.is_file() and (extension(path) in EXTENSIONS or opening.startswith("{"))
 
 
 def read(path: Path, columns: Mapping[str, str], findings: Findings) -> Iterator[Row]:

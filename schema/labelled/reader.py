@@ -19,6 +19,10 @@ class Row(NamedTuple):
 
 
 class Reader(Protocol):
+    @property
+    def EXTENSIONS(self) -> tuple[str, ...]:
+        """By which its files are picked out of a folder."""
+
     def matches(self, path: Path, opening: str) -> bool:
         """`opening` is a file's first line that is not blank, and "" for a folder."""
 

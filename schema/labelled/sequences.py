@@ -10,6 +10,7 @@ from ..rows import shown, tidy
 from ..text_files import filled_lines
 from .reader import Row
 
+EXTENSIONS = ()
 _WORDS, _TAGS, _INTENTS = _NAMES = ("seq.in", "seq.out", "label")
 
 

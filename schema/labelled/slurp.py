@@ -6,12 +6,14 @@ from typing import Any
 
 from ..errors import InputError
 from ..findings import Findings
+from ..jsonl import JSON_EXTENSIONS
 from ..rows import optional_label, required_text, shown, tidy
 from ..splits import SPLITS
 from . import inline_slots
 from .native import json_rows
 from .reader import Row
 
+EXTENSIONS = JSON_EXTENSIONS
 _SLURP_KEYS = ("slurp_id", "sentence", "sentence_annotation")
 _MASSIVE_KEYS = ("id", "utt", "annot_utt")
 

@@ -17,8 +17,10 @@ from . import inline_slots
 from .reader import Row
 from .table_header import Header, find_header
 
+EXTENSIONS = (".csv", ".tsv")
 DEFAULT_RELEASE = "asr"
 _COPIED = ("id", "group", "audio", "domain", "intent")
+_QUOTING = 'quote the whole cell, and write " within it as ""'
 _FORMULA_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|NUM|NULL|DIV/0|ERROR|SPILL)!)")
 
 
@@ -75,13 +77,17 @@ def _records(path: Path, header: Header, findings: Findings) -> Iterator[tuple[i
             return
         except csv.Error as error:
             if header.separator != "\t" or len(taken) > 1:
-                cause = f'unbalanced quotation marks ({error}); quote the whole cell, and write " within it as ""'
+                cause = f"unbalanced quotation marks ({error}); {_QUOTING}"
                 findings.fault(str(InputError.at(path, taken[0][0], cause)))
                 continue
             # Many programs write TSV with no quoting at all.
             cells = taken[0][1].split("\t")
         number, cells = taken[0][0], [tidy(cell) for cell in cells]
         if len(taken) > 1:
+            if all(line.count(header.separator) >= len(cells) - 1 for _, line in taken if line.strip()):
+                cause = f"a quotation mark here is closed only in line {taken[-1][0]}, which would merge those rows"
+                findings.fault(str(InputError.at(path, number, f"{cause}; {_QUOTING}")))
+                continue
             findings.note("A cell in quotation marks runs over several lines, and was read as one", path, number)
         if cells == header.names:
             findings.note("A repeat of the header was skipped", path, number)
@@ -128,7 +134,8 @@ def _add(entry: _Entry, named: dict[str, str]) -> None:
 def _row(path: Path, entry: _Entry, findings: Findings) -> Row:
     for name in ("text", "intent"):
         if not entry.cells[name]:
-            raise InputError(f"the row has no {name}")
+            advice = "; a further hypothesis needs its utterance's id" if name == "text" and entry.heard else ""
+            raise InputError(f"the row has no {name}{advice}")
     fields = inline_slots.unmark(entry.cells["text"], inline_slots.ANY, findings, path, entry.line)
     fields |= {name: entry.cells.get(name) for name in _COPIED}
     fields["asr"] = [hypothesis for _, hypothesis in sorted(entry.heard, key=lambda ranked: ranked[0])]

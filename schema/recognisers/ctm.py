@@ -13,6 +13,7 @@ from .kaldi import as_words, gather_ranks
 from .output import Output
 from .response import HIGHEST_CONFIDENCE, Segment, joined, mean_confidence
 
+EXTENSIONS = (".ctm",)
 _LINE = re.compile(r";;|\S+\s+\S+\s+\d+\.\d+\s+\d+\.\d+\s")
 
 
@@ -24,7 +25,7 @@ class _Word(NamedTuple):
 
 
 def matches(path: Path, opening: str) -> bool:
-    return extension(path) == ".ctm" or bool(_LINE.match(opening))
+    return extension(path) in EXTENSIONS or bool(_LINE.match(opening))
 
 
 def read(path: Path, is_row: Callable[[str], bool], findings: Findings) -> Iterator[Output]:

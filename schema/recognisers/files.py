@@ -30,13 +30,10 @@ def read_outputs(path: Path, is_row: Callable[[str], bool], findings: Findings) 
 def _in_folder(folder: Path, findings: Findings) -> list[Path]:
     """Files of one kind only: Whisper, for one, saves each result five ways."""
     files = files_under(folder)
-    chosen = (
-        {file for file in files if extension(file) in json_files.EXTENSIONS}
-        or {file for file in files if extension(file) == ".ctm"}
-        or {file for file in files if file.name == "text"}
-    )
-    if not chosen:
-        raise InputError(f"{folder} has no .json, .jsonl or .ctm file, and no Kaldi file called text")
+    kinds = ({file for file in files if extension(file) in reader.EXTENSIONS} for reader in READERS)
+    if not (chosen := next(filter(None, kinds), {file for file in files if file.name == "text"})):
+        known = ", ".join(name for reader in READERS for name in reader.EXTENSIONS)
+        raise InputError(f"{folder} has no file of a known kind ({known}), and no Kaldi file called text")
     for file in files:
         if file not in chosen:
             findings.unused(f"{extension(file) or 'other'} file in {folder}")

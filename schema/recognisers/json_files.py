@@ -8,13 +8,13 @@ from pathlib import Path
 from .. import limits
 from ..errors import InputError
 from ..findings import Findings
-from ..jsonl import parse_line
+from ..jsonl import JSON_EXTENSIONS, parse_line
 from ..rows import tidy
 from ..text_files import extension, filled_lines, read_document
 from . import hypotheses_from_response
 from .output import Output
 
-EXTENSIONS = (".json", ".jsonl", ".ndjson")
+EXTENSIONS = JSON_EXTENSIONS
 # Ours, NeMo's, AWS's and Azure's.
 _NAME_KEYS = ("id", "audio", "audio_filepath", "jobName", "source")
 

@@ -7,11 +7,16 @@ from pathlib import Path
 from ..errors import InputError
 from ..findings import Findings
 from ..rows import tidy
-from ..text_files import filled_lines
+from ..text_files import extension, filled_lines
 from .output import Output
 
+EXTENSIONS = ()
 _NOT_SPEECH = re.compile(r"(?i)(?<!\S)(!sil|[<\[](sil|silence|laughter|(spoken_|vocalized-)?noise)[>\]])(?!\S)")
 _RANKED = re.compile(r"(.+)-([1-9][0-9]{0,5})")
+_TABLE = (
+    "this is a table, and --asr cannot tell which column was heard. Give that one to the labelled table as "
+    '"hypothesis", or write JSON lines with "id", "text" and "confidence"'
+)
 
 
 def matches(path: Path, opening: str) -> bool:
@@ -21,6 +26,8 @@ def matches(path: Path, opening: str) -> bool:
 def read(path: Path, is_row: Callable[[str], bool], findings: Findings) -> Iterator[Output]:
     outputs = []
     for number, line in filled_lines(path):
+        if extension(path) == ".csv" or "\t" in re.sub(r"^\S+\s+", "", line.strip()):
+            raise InputError.at(path, number, _TABLE)
         name, _, text = tidy(line).partition(" ")
         outputs.append(Output(path, number, (name,), [(text, None)]))
     yield from gather_ranks(as_words(outputs, findings), is_row)

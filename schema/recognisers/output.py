@@ -18,6 +18,10 @@ class Output(NamedTuple):
 
 
 class OutputReader(Protocol):
+    @property
+    def EXTENSIONS(self) -> tuple[str, ...]:
+        """By which its files are picked out of a folder."""
+
     def matches(self, path: Path, opening: str) -> bool:
         """`opening` is the first line that is not blank."""
 

@@ -111,7 +111,7 @@ def test_two_workers_match_one_device_and_only_the_chief_writes(trainer, one_dev
     # What a killed chief would have left.
     RunFolder(tmp_path).checkpoints.mkdir(parents=True)
     (RunFolder(tmp_path).checkpoints / "order.json").write_text("{}")
-    join = [sys.executable, "-P", "-m", "misheard.components.cluster", str(RunFolder(tmp_path).checkpoints)]
+    join = [sys.executable, "-P", "-m", "misheard.components.worker", str(RunFolder(tmp_path).checkpoints)]
 
     with ExitStack() as stack:
         processes = {}

@@ -3,8 +3,8 @@ import argparse
 import pytest
 
 from misheard import Config, InputError
+from misheard.pipeline.built_in import PRESETS
 from misheard.pipeline.commands.config_options import add_config_arguments, config_from
-from misheard.pipeline.config import PRESETS
 
 
 def loaded(tmp_path, text, preset="default"):
@@ -45,6 +45,8 @@ def test_names_stay_as_they_were_typed(tmp_path):
         ("a: &a {b: *a}\n", "line 1: no setting is nested like this"),
         ("language: !!python/object/apply:os.getcwd []\n", "line 1: language is []"),
         ("just words\n", "line 1: a config is made of"),
+        ("language: en-US", "line 1: language is en-US: give two or three lower-case letters"),
+        ("model: {kind: gpt}", "line 1: model.kind is gpt: input should be 'transformer', 'cnn'"),
         ("language: é".encode("latin-1"), "save it as UTF-8"),
     ],
 )
@@ -60,6 +62,7 @@ def test_a_fault_is_named_with_its_line(tmp_path, text, message):
         ("bow", "pretraining: {method: lm}", "pretraining goes with model.kind transformer or spokenvec"),
         ("default", "model: {vectors: words.vec}", "model.vectors goes with model.kind ffnn"),
         ("lstm", "distillation: {enabled: true}", "distillation goes with model.kind transformer"),
+        ("default", "training: {adaptive_q: true}", "needs a training.q above 0"),
         ("default", "catalogues: {a: b}\nrepair: {enabled: false}", "repair.enabled is false"),
     ],
 )

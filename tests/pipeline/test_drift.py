@@ -1,6 +1,7 @@
 import pytest
 
 from misheard.pipeline.drift import Drift, Profile
+from misheard.pipeline.evaluate_logs import once_a_row
 from misheard.schema.signatures import Request
 
 from ..made_up import answer
@@ -41,3 +42,8 @@ def test_a_change_must_be_both_significant_and_sizeable(now, before):
 def test_logs_without_confidences_have_no_such_signal():
     drift = Drift.between(profile((20, "lights off", None, "off", 0.9)), profile((20, *USUAL)), 0.05)
     assert [signal.name for signal in drift.signals] == ["new words", "abstentions", "predicted intents"]
+
+
+def test_a_test_row_is_one_witness_however_many_releases_heard_it():
+    old, new = {1: "old 1", 2: "old 2", 3: "old 3"}, {1: "new 1", 2: "new 2", 4: "new 4"}
+    assert once_a_row([old, new]) == ["old 1", "new 2", "old 3", "new 4"]

@@ -2,8 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from misheard.schema.corpus import read_rows
 from misheard.schema.errors import InputError
+
+from .reading import read_rows
 
 
 @pytest.fixture

@@ -4,11 +4,13 @@ from pathlib import Path
 
 import pytest
 
-from misheard.schema.corpus import open_corpus, read_rows
+from misheard.schema.corpus import open_corpus
 from misheard.schema.errors import InputError
 from misheard.schema.jsonl import read_file
 from misheard.schema.splits import SPLITS, TRAIN, split_key, split_of
 from misheard.schema.utterance import Utterance
+
+from .reading import read_rows
 
 GOOD = {"transcript": "wake me at five", "intent": "alarm"}
 MANY = [{"transcript": f"say {number}", "intent": "say"} for number in range(100)]
@@ -130,3 +132,28 @@ def test_another_format_is_converted_and_splits_alike(write, tmp_path):
     with pytest.raises(InputError, match=r"a\.csv, line 102: the row has no intent"):
         open_corpus(write("a.csv", table + "more,\n"), **options)
     assert Path(corpus.files[""]).read_bytes() == before
+
+
+def test_a_pinned_rows_slots_and_lists_count_as_trains(write):
+    texts = (f"rare {number}" for number in range(100))
+    held_out = next(text for text in texts if split_of(split_key(Utterance(text, "rare"), "en")) != TRAIN)
+    rare = {"transcript": held_out, "intent": "rare"} | slots((0, 4)) | heard()
+    corpus = open_corpus(write("a.jsonl", lines([*MANY, rare])))
+    assert (corpus.trained_slots, corpus.longest_lists) == ({"s"}, {"r": 1})
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        (GOOD | heard(release="simulated"), 'line 1: a release cannot be called "simulated"'),
+        (GOOD | heard(confidence=87), "87 is outside 0 to 1; divide a percentage by 100"),
+        ({"text": "hi", "intent": "greet"}, 'no "transcript"; rename its "text"'),
+    ],
+)
+def test_a_refusal_says_what_to_do(write, refusal, row, message):
+    assert message in refusal(write("a.jsonl", lines([row])))
+
+
+def test_a_blank_transcript_is_reported(write):
+    corpus = open_corpus(write("a.jsonl", lines([*MANY, GOOD | {"transcript": " "}])))
+    assert "A transcript is blank" in corpus.notes[0] and "line 101" in corpus.notes[0]

@@ -5,7 +5,8 @@ import tracemalloc
 import pytest
 
 from misheard.schema import limits
-from misheard.schema.corpus import read_rows
+
+from .reading import read_rows
 
 ROW = {"transcript": "a", "intent": "b"}
 ENORMOUS = "something " * 20_000

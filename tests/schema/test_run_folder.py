@@ -6,7 +6,8 @@ import sys
 import pytest
 
 from misheard.schema.errors import InputError
-from misheard.schema.run_folder import RunFolder, write_json
+from misheard.schema.run_folder import RunFolder
+from misheard.schema.whole_files import write_json
 
 
 @pytest.fixture

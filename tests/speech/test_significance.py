@@ -4,7 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from misheard.speech.significance import chance_of_excess, chance_of_guessing, holm
+from misheard.speech.significance import (
+    Rate,
+    chance_of_excess,
+    chance_of_guessing,
+    chance_of_shift,
+    holm,
+    share_interval,
+)
 
 
 def test_ones_give_mcnemars_exact_test():
@@ -23,3 +30,24 @@ def test_holm_against_worked_values():
 
 def test_chance_of_guessing_four_balanced_labels():
     assert chance_of_guessing(list("aabb"), list("aabb")) == pytest.approx(1 / 16)
+
+
+def test_wilsons_interval():
+    assert share_interval(10, 100) == pytest.approx((5.52, 17.44), abs=0.01)
+
+
+def test_a_rate_spreads_by_rows():
+    # The residuals are 1.5, -0.5 and -1; their squares are padded with 2.
+    assert Rate.of([3, 0, 0], [3, 1, 2]) == Rate(50, pytest.approx(100 * 5.5**0.5 / 6))
+
+
+def test_a_shift_between_samples():
+    # Chi-squared is 5 + 1 + 10/3, on two degrees of freedom.
+    assert chance_of_shift({"a": 30, "b": 10, "c": 10}, {"a": 15, "b": 15, "c": 20}) == pytest.approx(0.0094, abs=1e-4)
+    assert chance_of_shift({"a": 50}, {"a": 7}) == 1
+    assert chance_of_shift(dict.fromkeys("abcdef", 1), dict.fromkeys("uvwxyz", 1)) == 1
+
+
+def test_a_rare_label_is_hard_to_guess():
+    labels = ["a"] * 28 + ["b"] * 2
+    assert chance_of_guessing(labels, labels) == pytest.approx((28 / 30) ** 28 * (2 / 30) ** 2)

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from misheard import InputError, load_run
-from misheard.pipeline.report import write_training_report
+from misheard.pipeline.report.training import write_report
 from misheard.schema.run_folder import RunFolder
 
 
@@ -26,7 +26,7 @@ def test_a_refusal_in_a_run_folder_that_was_moved(run_copy):
     result = json.loads(run.result.read_text())
     result["verdict"] |= {"passed": False, "reason": "it is worse"}
     run.result.write_text(json.dumps(result))
-    page = write_training_report(run).read_text()
+    page = write_report(run).read_text()
     for said in ("<h1>Refused by the gate</h1>", "It is worse.", "Version 1 is still served.", "Rows read: "):
         assert said in page
 

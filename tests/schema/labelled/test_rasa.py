@@ -1,6 +1,6 @@
 import pytest
 
-from misheard.schema.corpus import read_rows
+from ..reading import read_rows
 
 NLU = """\
 version: "3.1"

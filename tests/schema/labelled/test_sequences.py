@@ -1,6 +1,8 @@
 import pytest
 
-from misheard.schema.corpus import open_corpus, read_rows
+from misheard.schema.corpus import open_corpus
+
+from ..reading import read_rows
 
 FILES = {
     "seq.in": "from  new york boston\nplay la la land\n",

@@ -1,8 +1,10 @@
 import json
 
-from misheard.schema.corpus import open_corpus, read_rows
+from misheard.schema.corpus import open_corpus
 from misheard.schema.jsonl import read_file
 from misheard.schema.utterance import Slot, Utterance
+
+from ..reading import read_rows
 
 
 def lines(*rows):

@@ -2,8 +2,9 @@ import gzip
 
 import pytest
 
-from misheard.schema.corpus import read_rows
 from misheard.schema.utterance import Hypothesis, Slot, Utterance
+
+from ..reading import read_rows
 
 CLEAN = """\
 id,text,intent,hypothesis,confidence
@@ -123,6 +124,11 @@ def test_what_is_not_used_is_reported(write):
         ("text,intent\n".encode("utf-16"), "line 1: not UTF-8"),
         ("text,intent\n".encode("utf-16-le"), "line 1: a null character, as in UTF-16"),
         ("```csv\n" + CLEAN, "line 1: a Markdown code fence"),
+        (
+            'text,intent\n"hello,greet\nlights on,on\nhi",greet\n',
+            "line 2: a quotation mark here is closed only in line 4",
+        ),
+        ("id,text,intent,hypothesis\n1,hi,greet,high\n,,,hay\n", "line 3: the row has no text; a further hypothesis"),
         ("text,intent\n", "a.csv has no rows"),
     ],
 )

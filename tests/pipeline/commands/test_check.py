@@ -2,6 +2,8 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 from misheard.pipeline.cli import main
 
 
@@ -67,3 +69,10 @@ def test_reading_needs_neither_tensorflow_nor_a_utf8_terminal(tmp_path):
     assert done.returncode == 0, done.stderr
     assert "照明" in done.stdout.decode()
     assert b"\\u7167\\u660e (1)" in done.stdout
+
+
+@pytest.mark.parametrize("code", ["EN", "en-US"])
+def test_a_language_that_would_not_be_taken_for_english_is_refused(code, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["check", "a.csv", "--language", code])
+    assert "lower-case letters, such as en" in capsys.readouterr().err

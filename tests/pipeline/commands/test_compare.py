@@ -6,7 +6,8 @@ import json
 import pytest
 
 from misheard import InputError
-from misheard.pipeline.comparing.study import STUDIES, Study
+from misheard.pipeline.built_in import STUDIES
+from misheard.pipeline.comparing.study import Study
 from misheard.pipeline.comparing.table import verdict
 from misheard.speech.bootstrap import Change
 

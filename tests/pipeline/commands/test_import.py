@@ -193,3 +193,17 @@ def test_a_rasa_projects_linked_folders_are_read_and_its_json_is_reported(import
         (tmp_path / link).symlink_to(tmp_path / target)
     _, rows, notes = imported({"p/data/nlu.yml": RASA, "elsewhere/more.yml": RASA, "p/data/old.json": {}})
     assert len(rows) == 8 and "Only YAML is read" in notes and "old.json" in notes
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("o.tsv", "u1\twake knee\t0.8\n"), ("o.txt", "u1\twake me\twake knee\n"), ("o.csv", "u1,wake knee\n")],
+)
+def test_a_table_of_output_is_not_taken_for_kaldis_text(imported, name, content):
+    status, _, message = imported({"a.csv": LABELS, name: content}, "--asr", f"r={name}")
+    assert status == 2 and f"{name}, line 1: this is a table" in message
+
+
+@pytest.mark.parametrize("content", ["u1\twake knee\t\n", '{"id": "u1", "text": "wake knee", "confidence": 0.5}\n'])
+def test_plain_output_of_any_recogniser(imported, content):
+    assert texts(imported({"a.csv": LABELS, "o.txt": content}, "--asr", "r=o.txt")[1]) == [["wake knee"], []]

@@ -3,17 +3,20 @@
     ./run python -m misheard.benchmarks.gate CORPUS_FOLDER WORK_FOLDER [--preset NAME] [--seeds N]
 
 Trains with several seeds, and judges each model against each other. To show what many releases do, the test split is
-also given simulated ones.
+also given simulated ones. To show what a small test split does, the models are also judged on random parts of it.
+Last, each is judged as a first model with its answers shuffled among the sentences, which is a model that guesses.
 """
 
 import argparse
 import json
+import random
 import shutil
 import subprocess
 import sys
 from dataclasses import replace
 from itertools import permutations
 from pathlib import Path
+from typing import Any
 
 from misheard.components.verdict import judge
 from misheard.schema.corpus import open_corpus
@@ -30,6 +33,7 @@ from misheard.speech.simulation import Simulation
 from .accuracy import MISHEARD
 
 _ADDED = [f"added {number}" for number in range(8)]
+_SIZES, _DRAWS = (10, 30, 100, 300), 20
 
 
 def views_to_judge(corpus: Path) -> list[View]:
@@ -57,17 +61,34 @@ def main(options: argparse.Namespace) -> None:
     options.work.mkdir(parents=True, exist_ok=True)
     views = views_to_judge(options.corpus)
     models = [answered(seed, views, options) for seed in range(options.seeds)]
-    for added in (0, len(_ADDED)):
-        verdicts = []
-        for new, old in permutations(models, 2):
-            outcomes = (
-                Outcome(view, {CANDIDATE: ours[0], SERVED: theirs[0]}, {CANDIDATE: ours[1], SERVED: theirs[1]})
-                for view, ours, theirs in zip(views, new, old, strict=True)
-                if view.name not in _ADDED[added:]
-            )
-            verdicts.append(judge(outcomes, GateLimits()))
-        refusals = [verdict.reason for verdict in verdicts if not verdict.passed]
-        print(f"With {added} added releases: {len(refusals)} of {len(verdicts)} refused", *refusals, sep="\n  ")
+    print_table(views, models)
+
+
+def print_table(views: list[View], models: list[list[tuple]]) -> None:
+    by_line: dict[int, list[int]] = {}
+    for place, view in enumerate(views):
+        by_line.setdefault(view.line, []).append(place)
+    chance, rows = random.Random(0), list(by_line.values())
+
+    def passes(places: list[int], roles: dict[str, Any]) -> bool:
+        answers, scores = (
+            [{role: its[place][part] for role, its in roles.items()} for place in places] for part in (0, 1)
+        )
+        return judge(map(Outcome, (views[place] for place in places), answers, scores), GateLimits()).passed
+
+    print("| test rows | refused | with eight more releases | a guessing model passes |\n|---|---|---|---|")
+    for size in [*(size for size in _SIZES if size < len(rows)), len(rows)]:
+        refused, refused_of_many, guesses_passed = [], [], []
+        for new, old in [*permutations(models, 2)] * (_DRAWS if size < len(rows) else 1):
+            drawn = chance.sample(rows, size)
+            every, said = [place for row in drawn for place in row], [row[0] for row in drawn]
+            own = [place for place in every if views[place].name not in _ADDED]
+            refused.append(not passes(own, {CANDIDATE: new, SERVED: old}))
+            refused_of_many.append(not passes(every, {CANDIDATE: new, SERVED: old}))
+            guesses = {place: new[other[0]] for place, other in zip(said, chance.sample(rows, size), strict=True)}
+            guesses_passed.append(passes(said, {CANDIDATE: guesses}))
+        cells = (f"{sum(each)} of {len(each)}" for each in (refused, refused_of_many, guesses_passed))
+        print(f"| {size:,} | {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":

@@ -6,16 +6,21 @@ from dataclasses import dataclass, field
 
 from ..schema.rows import TRANSCRIPT
 from ..schema.settings import GateLimits
+from ..schema.words import words
 from ..speech.measures import FIGURE_NAMES, INTENT_ERROR, SEMER
-from ..speech.outcomes import CANDIDATE, SERVED, Outcome
-from ..speech.significance import chance_of_excess, chance_of_guessing, holm
+from ..speech.outcomes import CANDIDATE, SERVED, Outcome, View
+from ..speech.significance import chance_of_excess, chance_of_guessing, holm, p_text
 
 # Under this many rows, the 95% interval of an error rate near 15% is wider than 5 points either way.
 ENOUGH_ROWS = 200
 # On a view of a handful of rows, one or two more errors would pass any margin.
 LEAST_EXTRA_ERRORS = 3
-# Under this many rows, even a good model often cannot show that it is not guessing.
-ROWS_TO_RULE_OUT_GUESSING = 20
+# A gap past the margin needs less proof than a small one, but some, or one of many small views would often have it.
+MARGIN_SIGNIFICANCE = 0.2
+# A model answers the copies of a sentence alike, so they are one witness. A far commoner sentence weighs as several.
+COPIES_TO_A_WITNESS = 20
+
+_Witness = tuple[str, int]
 
 
 @dataclass(frozen=True)
@@ -41,11 +46,11 @@ class Verdict:
 
 def judge(outcomes: Iterable[Outcome], limits: GateLimits) -> Verdict:
     evidence = _Evidence(outcomes)
-    if not evidence.labels:
+    if not evidence.answers:
         return Verdict(False, "no test row is left to judge by: a model was trained on every one")
     comparisons = evidence.comparisons()
     refusals = [_regression(comparison, limits) for comparison in comparisons]
-    unlearnt = _unlearnt_intents(evidence, limits) if evidence.chooses_intents else _unlearnt_slots(evidence)
+    unlearnt = _unlearnt_intents(evidence) if evidence.chooses_intents else _unlearnt_slots(evidence)
     reasons = [reason for reason in (unlearnt, *refusals) if reason]
 
     meets_papers_test = None
@@ -63,32 +68,40 @@ def judge(outcomes: Iterable[Outcome], limits: GateLimits) -> Verdict:
 
 class _Evidence:
     def __init__(self, outcomes: Iterable[Outcome]) -> None:
-        self.labels: list[str] = []
-        self.answers: list[str] = []
-        self.chooses_intents, self.slot_errors = False, 0  # on transcripts
+        # On transcripts. Each sentence with its label, to the answer.
+        self.answers: dict[tuple[str, str], str] = {}
+        self.chooses_intents, self.slot_errors = False, 0
         self.rows: Counter[str] = Counter()
         self.slots: Counter[str] = Counter()
-        self.differences: dict[tuple[str, str], list[int]] = defaultdict(list)
+        self.differences: dict[tuple[str, str], Counter[_Witness]] = defaultdict(Counter)
         # Summed over a row's releases, which are not independent of each other.
-        self.asr_gains: Counter[int] = Counter()
+        self.asr_gains: Counter[_Witness] = Counter()
+        self._copies: Counter[str] = Counter()
+        self._witnesses: dict[int, _Witness] = {}
         for outcome in outcomes:
             self._add(outcome)
 
     def _add(self, outcome: Outcome) -> None:
-        view, utterance = outcome.view.name, outcome.view.utterance
+        view, utterance, witness = outcome.view.name, outcome.view.utterance, self._witness(outcome.view)
         self.rows[view] += 1
         self.slots[view] += len(utterance.slots)
         if view == TRANSCRIPT:
-            self.labels.append(utterance.intent)
-            self.answers.append(outcome.answers[CANDIDATE].intent)
+            self.answers.setdefault((witness[0], utterance.intent), outcome.answers[CANDIDATE].intent)
             self.chooses_intents |= bool(outcome.answers[CANDIDATE].next_intents)
             self.slot_errors += outcome.scores[CANDIDATE].slot_errors
         if SERVED in outcome.scores:
             candidate, served = outcome.scores[CANDIDATE], outcome.scores[SERVED]
-            self.differences[view, INTENT_ERROR].append(candidate.wrong_intent - served.wrong_intent)
-            self.differences[view, SEMER].append(candidate.semantic_errors - served.semantic_errors)
+            self.differences[view, INTENT_ERROR][witness] += candidate.wrong_intent - served.wrong_intent
+            self.differences[view, SEMER][witness] += candidate.semantic_errors - served.semantic_errors
             if view != TRANSCRIPT:
-                self.asr_gains[outcome.view.line] += served.semantic_errors - candidate.semantic_errors
+                self.asr_gains[witness] += served.semantic_errors - candidate.semantic_errors
+
+    def _witness(self, view: View) -> _Witness:
+        if view.line not in self._witnesses:
+            sentence = " ".join(words(view.utterance.transcript))
+            self._witnesses[view.line] = sentence, self._copies[sentence] // COPIES_TO_A_WITNESS
+            self._copies[sentence] += 1
+        return self._witnesses[view.line]
 
     def comparisons(self) -> list[Comparison]:
         # Without slots SemER is intent error again, and counting it would only weaken the test.
@@ -97,18 +110,19 @@ class _Evidence:
             for (view, figure), differences in sorted(self.differences.items())
             if figure == INTENT_ERROR or self.slots[view] or differences != self.differences[view, INTENT_ERROR]
         }
-        p_values = holm([chance_of_excess(differences) for differences in distinct.values()])
+        p_values = holm([chance_of_excess(differences.values()) for differences in distinct.values()])
         comparisons = []
         for ((view, figure), differences), p_value in zip(distinct.items(), p_values, strict=True):
-            out_of = self.rows[view] + (self.slots[view] if figure == SEMER else 0)
-            comparisons.append(Comparison(view, figure, sum(differences), 100 * sum(differences) / out_of, p_value))
+            extra, out_of = differences.total(), self.rows[view] + (self.slots[view] if figure == SEMER else 0)
+            comparisons.append(Comparison(view, figure, extra, 100 * extra / out_of, p_value))
         return comparisons
 
 
 def _regression(comparison: Comparison, limits: GateLimits) -> str | None:
+    is_wide = comparison.points > limits.margin and comparison.extra_errors >= LEAST_EXTRA_ERRORS
     if comparison.p_worse < limits.significance:
-        ground = "p < 0.001" if comparison.p_worse < 0.001 else f"p = {comparison.p_worse:.3f}"
-    elif comparison.points > limits.margin and comparison.extra_errors >= LEAST_EXTRA_ERRORS:
+        ground = p_text(comparison.p_worse)
+    elif is_wide and (comparison.view == TRANSCRIPT or comparison.p_worse < MARGIN_SIGNIFICANCE):
         ground = f"the margin is {limits.margin:g}"
     else:
         return None
@@ -125,15 +139,16 @@ def _unlearnt_slots(evidence: _Evidence) -> str | None:
     return None
 
 
-def _unlearnt_intents(evidence: _Evidence, limits: GateLimits) -> str | None:
-    labels, answers = evidence.labels, evidence.answers
+def _unlearnt_intents(evidence: _Evidence) -> str | None:
+    labels, answers = [label for _, label in evidence.answers], list(evidence.answers.values())
     right = sum(label == answer for label, answer in zip(labels, answers, strict=True))
     commonest, count = min(Counter(labels).items(), key=lambda item: (-item[1], item[0]))
     if count == len(labels):
         return f'every test row has the intent "{commonest}", so no model could prove itself; add rows of the others'
-    got = f"it gets {right:,} of {len(labels):,} test transcripts right"
+    got = f"it gets {right:,} of {len(labels):,} different test sentences right"
     if right <= count:
         return f'{got}, and always answering the commonest intent, "{commonest}", gets {count:,}'
-    if len(labels) >= ROWS_TO_RULE_OUT_GUESSING and chance_of_guessing(labels, answers) >= limits.significance:
-        return f"{got}, which guessing could do"
+    # On a few sentences, even a good model could not show one chance in a thousand.
+    if chance_of_guessing(labels, answers) >= 10 ** -min(len(labels) / 10, 3):
+        return f"{got}, which guessing could do; check the labels, or add rows of the rarer intents"
     return None

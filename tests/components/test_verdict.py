@@ -1,6 +1,8 @@
 import random
 from types import SimpleNamespace
 
+import pytest
+
 from misheard.components.verdict import judge
 from misheard.schema.settings import GateLimits
 from misheard.schema.utterance import Hypothesis, Slot, Utterance
@@ -8,12 +10,12 @@ from misheard.speech.measures import Score
 from misheard.speech.outcomes import CANDIDATE, SERVED, Outcome, View
 
 
-def outcomes(view, rows, candidate=(), served=(), slot_errors=(), intents=4, model_intents=4):
+def outcomes(view, rows, candidate=(), served=(), slot_errors=(), intents=4, model_intents=4, copies=1):
     """`candidate` and `served` are the rows whose intent each gets wrong; None is no served model."""
     heard = () if view == "transcript" else (Hypothesis(view, "x"),)
     for row in range(rows):
-        intent = f"intent{row % intents}"
-        utterance = Utterance("x", intent, slots=(Slot("s", "x", 0, 1),), asr=heard)
+        intent = f"intent{row // copies % intents}"
+        utterance = Utterance(f"x {row // copies}", intent, slots=(Slot("s", "x", 0, 1),), asr=heard)
         scores = {CANDIDATE: Score(int(row in candidate), int(row in slot_errors), 0)}
         if served is not None:
             scores[SERVED] = Score(int(row in served), 0, 0)
@@ -76,15 +78,47 @@ def test_the_papers_test_needs_a_gain_on_asr_and_no_loss_on_transcripts():
     assert verdict_on(outcomes("transcript", 500), outcomes("new", 500, served=range(3))).meets_papers_test is False
 
 
-def test_equally_good_models_are_seldom_refused_however_many_releases_there_are():
+@pytest.mark.parametrize(("rows", "doubtful", "copies"), [(200, 30, 1), (20, 6, 1), (200, 8, 10)])
+def test_equally_good_models_are_seldom_refused_however_many_releases_there_are(rows, doubtful, copies):
     chance = random.Random(0)
 
     def errors():
-        return {row for row in range(30) if chance.random() < 0.5}
+        sentences = {sentence for sentence in range(doubtful) if chance.random() < 0.5}
+        return {row for row in range(rows) if row // copies in sentences}
 
-    views = ["transcript", *"abcdefg"]
-    verdicts = [verdict_on(*(outcomes(view, 200, errors(), errors()) for view in views)) for _ in range(100)]
-    assert sum(not verdict.passed for verdict in verdicts) <= 10
+    def verdict():
+        heard = (outcomes(release, rows, errors(), errors(), copies=copies) for release in "abcdefg")
+        return verdict_on(outcomes("transcript", rows, copies=copies), *heard)
+
+    assert sum(not verdict().passed for _ in range(50)) <= 5
+
+
+def test_a_wide_gap_on_a_release_needs_some_proof():
+    def verdict(errors):
+        return verdict_on(outcomes("transcript", 20), outcomes("new", 20, range(errors)))
+
+    # Among four comparisons, p is 4/16 and 4/32.
+    assert verdict(4).passed
+    assert verdict(5).reason.startswith("intent error on new is 25.0 points worse")
+
+
+def test_copies_of_a_sentence_are_one_witness_unless_it_is_very_common():
+    assert verdict_on(outcomes("transcript", 2000, range(20), copies=20)).passed
+    assert "8.0 points worse" in verdict_on(outcomes("transcript", 2000, range(160), copies=160)).reason
+
+
+@pytest.mark.parametrize(
+    ("rows", "copies", "right", "passes"), [(40, 1, 19, False), (40, 1, 20, True), (400, 10, 19, False)]
+)
+def test_a_first_model_must_be_far_from_guessing(rows, copies, right, passes):
+    # Of 40 sentences at one in four, 19 or more are right by luck 17 times in 10,000, and 20 or more 6 times.
+    def spread(outcome):
+        if outcome.answers[CANDIDATE].intent == "wrong":
+            outcome.answers[CANDIDATE].intent = f"intent{(outcome.view.line // copies + 1) % 4}"
+        return outcome
+
+    wrong = range(right * copies, rows)
+    assert verdict_on(map(spread, outcomes("transcript", rows, wrong, None, copies=copies))).passed is passes
 
 
 def test_a_model_of_one_intent_is_judged_by_its_slots():

@@ -85,7 +85,8 @@ def print_table(views: list[View], models: list[list[tuple]]) -> None:
             own = [place for place in every if views[place].name not in _ADDED]
             refused.append(not passes(own, {CANDIDATE: new, SERVED: old}))
             refused_of_many.append(not passes(every, {CANDIDATE: new, SERVED: old}))
-            guesses = {place: new[other[0]] for place, other in zip(said, chance.sample(rows, size), strict=True)}
+            guessed = zip(said, (new[other[0]][0] for other in chance.sample(rows, size)), strict=True)
+            guesses = {place: (answer, Score.of(views[place].utterance, answer, "en")) for place, answer in guessed}
             guesses_passed.append(passes(said, {CANDIDATE: guesses}))
         cells = (f"{sum(each)} of {len(each)}" for each in (refused, refused_of_many, guesses_passed))
         print(f"| {size:,} | {' | '.join(cells)} |")

@@ -14,6 +14,7 @@ from tfx_bsl.tfxio.tf_example_record import TFExampleBeamRecord
 
 from ..schema import signatures
 from ..schema.model_card import TRAINED_ROWS_FILE
+from ..schema.model_graph import require_self_contained
 from ..schema.trained_rows import TrainedRows
 from ..schema.utterance import Utterance
 from ..schema.words import words
@@ -28,6 +29,8 @@ _LEFT_OUT_FILE = "left_out.txt"
 
 def evaluate(rows: beam.PCollection, models: dict[str, tuple[str, str]], output_dir: str) -> None:
     """`rows` holds (line, utterance). `models` maps CANDIDATE, and SERVED if any, to its folder and language."""
+    for path, _ in models.values():
+        require_self_contained(Path(path))
     config = _eval_config(list(models))
     shared = [
         tfma.default_eval_shared_model(path, model_name=spec.name, eval_config=config)

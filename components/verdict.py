@@ -16,7 +16,7 @@ ENOUGH_ROWS = 200
 # On a view of a handful of rows, one or two more errors would pass any margin.
 LEAST_EXTRA_ERRORS = 3
 # A gap past the margin needs less proof than a small one, but some, or one of many small views would often have it.
-MARGIN_SIGNIFICANCE = 0.2
+MARGIN_SIGNIFICANCE, POOLED_MARGIN_SIGNIFICANCE = 0.2, 0.1
 # A model answers the copies of a sentence alike, so they are one witness. A far commoner sentence weighs as several.
 COPIES_TO_A_WITNESS = 20
 
@@ -49,7 +49,8 @@ def judge(outcomes: Iterable[Outcome], limits: GateLimits) -> Verdict:
     if not evidence.answers:
         return Verdict(False, "no test row is left to judge by: a model was trained on every one")
     comparisons = evidence.comparisons()
-    refusals = [_regression(comparison, limits) for comparison in comparisons]
+    p_worse_on_asr = chance_of_excess(-gain for gain in evidence.asr_gains.values())
+    refusals = [_regression(comparison, p_worse_on_asr, limits) for comparison in comparisons]
     unlearnt = _unlearnt_intents(evidence) if evidence.chooses_intents else _unlearnt_slots(evidence)
     reasons = [reason for reason in (unlearnt, *refusals) if reason]
 
@@ -70,7 +71,8 @@ class _Evidence:
     def __init__(self, outcomes: Iterable[Outcome]) -> None:
         # On transcripts. Each sentence with its label, to the answer.
         self.answers: dict[tuple[str, str], str] = {}
-        self.chooses_intents, self.slot_errors = False, 0
+        self.labels: Counter[str] = Counter()
+        self.chooses_intents, self.wrong_intents, self.slot_errors = False, 0, 0
         self.rows: Counter[str] = Counter()
         self.slots: Counter[str] = Counter()
         self.differences: dict[tuple[str, str], Counter[_Witness]] = defaultdict(Counter)
@@ -88,6 +90,8 @@ class _Evidence:
         if view == TRANSCRIPT:
             self.answers.setdefault((witness[0], utterance.intent), outcome.answers[CANDIDATE].intent)
             self.chooses_intents |= bool(outcome.answers[CANDIDATE].next_intents)
+            self.labels[utterance.intent] += 1
+            self.wrong_intents += outcome.scores[CANDIDATE].wrong_intent
             self.slot_errors += outcome.scores[CANDIDATE].slot_errors
         if SERVED in outcome.scores:
             candidate, served = outcome.scores[CANDIDATE], outcome.scores[SERVED]
@@ -118,11 +122,12 @@ class _Evidence:
         return comparisons
 
 
-def _regression(comparison: Comparison, limits: GateLimits) -> str | None:
+def _regression(comparison: Comparison, p_worse_on_asr: float, limits: GateLimits) -> str | None:
     is_wide = comparison.points > limits.margin and comparison.extra_errors >= LEAST_EXTRA_ERRORS
+    has_some_proof = comparison.p_worse < MARGIN_SIGNIFICANCE or p_worse_on_asr < POOLED_MARGIN_SIGNIFICANCE
     if comparison.p_worse < limits.significance:
         ground = p_text(comparison.p_worse)
-    elif is_wide and (comparison.view == TRANSCRIPT or comparison.p_worse < MARGIN_SIGNIFICANCE):
+    elif is_wide and (comparison.view == TRANSCRIPT or has_some_proof):
         ground = f"the margin is {limits.margin:g}"
     else:
         return None
@@ -140,15 +145,20 @@ def _unlearnt_slots(evidence: _Evidence) -> str | None:
 
 
 def _unlearnt_intents(evidence: _Evidence) -> str | None:
-    labels, answers = [label for _, label in evidence.answers], list(evidence.answers.values())
-    right = sum(label == answer for label, answer in zip(labels, answers, strict=True))
-    commonest, count = min(Counter(labels).items(), key=lambda item: (-item[1], item[0]))
-    if count == len(labels):
+    rows = evidence.labels.total()
+    commonest, count = min(evidence.labels.items(), key=lambda item: (-item[1], item[0]))
+    if count == rows:
         return f'every test row has the intent "{commonest}", so no model could prove itself; add rows of the others'
-    got = f"it gets {right:,} of {len(labels):,} different test sentences right"
-    if right <= count:
+    got = f"it gets {rows - evidence.wrong_intents:,} of {rows:,} test transcripts right"
+    if rows - evidence.wrong_intents <= count:
         return f'{got}, and always answering the commonest intent, "{commonest}", gets {count:,}'
-    # On a few sentences, even a good model could not show one chance in a thousand.
-    if chance_of_guessing(labels, answers) >= 10 ** -min(len(labels) / 10, 3):
+    if _may_be_guessing([label for _, label in evidence.answers], list(evidence.answers.values())):
         return f"{got}, which guessing could do; check the labels, or add rows of the rarer intents"
     return None
+
+
+def _may_be_guessing(labels: list[str], answers: list[str]) -> bool:
+    """On few sentences, or few of the rarer intents, even a good model could not show one chance in a thousand."""
+    errors = sum(label != answer for label, answer in zip(labels, answers, strict=True))
+    errors_of_commonest = len(labels) - max(Counter(labels).values())
+    return errors > errors_of_commonest / 4 and chance_of_guessing(labels, answers) >= 10 ** -min(len(labels) / 10, 3)

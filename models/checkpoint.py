@@ -12,7 +12,8 @@ from .tokenisers import SentencePieces, Tokeniser, WordPieces
 
 def load_checkpoint(architecture: Architecture) -> tuple[Any, PieceInputs]:
     folder = encoder_folder(str(architecture.encoder))
-    backbone = keras_nlp.models.Backbone.from_preset(str(folder), dtype="float32")
+    # A bare name could be taken for one of the library's own presets, and downloaded.
+    backbone = keras_nlp.models.Backbone.from_preset(str(folder.absolute()), dtype="float32")
     tokeniser: Tokeniser
     if (folder / WORD_PIECES).exists():
         tokeniser = WordPieces(read_vocabulary(folder), strips_accents(folder))

@@ -3,14 +3,13 @@
 A claim lapses by itself, so a run that is terminated leaves nothing to clear.
 """
 
-import json
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from ..schema.errors import InputError
 from ..schema.run_folder import RunFolder
+from ..schema.stored_json import read_object
 from ..schema.whole_files import write_json
 
 GAP_MINUTES = 15
@@ -25,11 +24,11 @@ def require_free(run: RunFolder, owner: str = "") -> None:
                 f"{run.name} is busy: Kubeflow run {holder} is working in it. "
                 f"If that run was stopped, the folder is free in {seconds // 60 + 1:.0f} min."
             )
-        _file(run).unlink(missing_ok=True)
+        run.claim.unlink(missing_ok=True)
 
 
 def keep(run: RunFolder, owner: str, minutes: float = GAP_MINUTES) -> None:
-    write_json(_file(run), {"owner": owner, "until": time.time() + 60 * minutes})
+    write_json(run.claim, {"owner": owner, "until": time.time() + 60 * minutes})
 
 
 @contextmanager
@@ -48,11 +47,7 @@ def continued(run: RunFolder, owner: str, last: bool = False) -> Iterator[None]:
 
 
 def _read(run: RunFolder) -> tuple[str, float]:
-    if not _file(run).exists():
+    if not run.claim.exists():
         return "", 0
-    claim = json.loads(_file(run).read_bytes())
+    claim = read_object(run.claim, "owner", "until")
     return claim["owner"], claim["until"]
-
-
-def _file(run: RunFolder) -> Path:
-    return run.path / "claim.json"

@@ -5,9 +5,7 @@ import shutil
 from pathlib import Path
 
 from ..schema.errors import InputError
-from ..schema.run_folder import RunFolder, require_no_wildcards
-
-REPORT_FILE, ERRORS_FILE = "report.html", "errors.csv"
+from ..schema.run_folder import ERRORS_FILE, REPORT_FILE, RunFolder, require_no_wildcards
 
 
 class EvaluationFolder:

@@ -56,6 +56,7 @@ class Job:
         """`owner` names a Kubeflow run, whose own claim on the folder is no obstacle."""
         run.create()
         claim.require_free(run, owner)
+        run.served_model_id()  # a damaged card would otherwise show only after the training
         corpus, language = _open(corpus_path, run, config.language, columns)
         config = config.for_language(language)
         _require_known("augmentation.releases", config.augmentation.releases or (), corpus.releases, corpus_path)

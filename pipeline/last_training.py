@@ -21,7 +21,7 @@ class LastTraining:
     def of(cls, run: RunFolder) -> "LastTraining":
         if not run.result.exists():
             raise InputError(f"{run.name} holds no finished training. Start one: misheard train CORPUS --out RUN")
-        training = cls(run, read_object(run.result))
+        training = cls(run, read_object(run.result, "evaluation", "model", "slices"))
         if not training.evaluation.is_dir():
             raise InputError(f"{training.evaluation} was deleted. Make a new evaluation: misheard evaluate RUN CORPUS")
         return training

@@ -7,12 +7,11 @@ from pathlib import Path
 from rich.console import Console
 
 from ..schema.errors import StageError
-from ..schema.run_folder import RunFolder
+from ..schema.run_folder import REPORT_FILE, RunFolder
 from ..schema.splits import SPLITS
 from ..schema.stored_json import read_object
 from . import exit_status
 from .config import Config
-from .evaluation_folder import REPORT_FILE
 from .job import Job
 from .summary import print_result
 from .terminal import plain_console, stage_shown, stages_shown
@@ -65,5 +64,5 @@ def _report(run: RunFolder, messages: Console) -> Path | None:
 def _already_served(job: Job) -> bool:
     if not job.run.result.exists():
         return False
-    result = read_object(job.run.result)
+    result = read_object(job.run.result, "inputs_fingerprint", "model")
     return result["inputs_fingerprint"] == job.fingerprint and result["model"]["model_id"] == job.run.served_model_id()

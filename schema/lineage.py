@@ -23,4 +23,4 @@ def lineage_of(run: RunFolder) -> str:
 
 
 def _read(stages: Path) -> dict:
-    return read_object(stages / _FILE) if os.access(stages / _FILE, os.R_OK) else {}
+    return read_object(stages / _FILE, "id", "homes") if os.access(stages / _FILE, os.R_OK) else {}

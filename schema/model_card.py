@@ -39,7 +39,10 @@ class ModelCard:
 
     @classmethod
     def read(cls, model_dir: Path) -> "ModelCard":
-        fields = read_object(model_dir / CARD_FILE)
+        fields = read_object(model_dir / CARD_FILE, "format")
         if fields["format"] > MODEL_FORMAT:
             raise InputError(f"{model_dir} was written by a newer misheard; upgrade to open it")
-        return cls(**fields)
+        try:
+            return cls(**fields)
+        except TypeError:
+            raise InputError(f"{model_dir / CARD_FILE} is damaged: its keys are not those of a model's card") from None

@@ -1,7 +1,8 @@
 """The layout of a run folder, and the versions that it serves."""
 
+import shlex
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from .whole_files import flush, write_json
 
 RUN_FORMAT = 1
 CHECKPOINTS = "checkpoints"
+REPORT_FILE, ERRORS_FILE = "report.html", "errors.csv"
 
 
 class RunFolder:
@@ -30,6 +32,7 @@ class RunFolder:
         self.metadata = self.stages / "metadata.sqlite"
         self.log = self.path / "train.log"
         self.result = self.path / "result.json"
+        self.claim = self.path / "claim.json"
         self._state = self.path / "misheard.json"
 
     def create(self) -> None:
@@ -37,7 +40,8 @@ class RunFolder:
         if self._state.exists():
             self._read_state()
             return
-        for ours in (self.serving, self.withdrawn, self.stages, self.log, self.result):
+        reports = self.path / REPORT_FILE, self.path / ERRORS_FILE
+        for ours in (self.serving, self.withdrawn, self.stages, self.log, self.result, self.claim, *reports):
             if ours.exists():
                 raise InputError(f"{self.name} is not a run folder, and its {ours.name} is in the way")
         self.path.mkdir(parents=True, exist_ok=True)
@@ -76,8 +80,12 @@ class RunFolder:
 
     def withdrawn_as(self, model_id: str) -> int | None:
         """The version under which this model was rolled back, if it was."""
-        cards = {version: self.withdrawn / str(version) for version in _numbered(self.withdrawn)}
-        return next((version for version, folder in cards.items() if ModelCard.read(folder).model_id == model_id), None)
+        for version in _numbered(self.withdrawn):
+            # It may have been rolled back for being damaged.
+            with suppress(InputError, OSError):
+                if ModelCard.read(self.withdrawn / str(version)).model_id == model_id:
+                    return version
+        return None
 
     def require_served(self) -> Path:
         if not self.path.is_dir():
@@ -85,7 +93,8 @@ class RunFolder:
         if self._state.exists():
             self._read_state()
         if (served := self.served()) is None:
-            raise InputError(f"{self.name} has no pushed model. Train one: misheard train CORPUS --out {self.name}")
+            command = f"misheard train CORPUS --out {shlex.quote(self.name)}"
+            raise InputError(f"{self.name} has no pushed model. Train one: {command}")
         return served
 
     def publish(self, staged: Path) -> int:
@@ -115,10 +124,9 @@ class RunFolder:
         return moved
 
     def _read_state(self) -> dict[str, Any]:
-        state = read_object(self._state)
-        if state["format"] > RUN_FORMAT:
+        if read_object(self._state, "format")["format"] > RUN_FORMAT:
             raise InputError(f"{self.name} was written by a newer misheard; upgrade to open it")
-        return state
+        return read_object(self._state, "pinned_to_train")
 
 
 def require_no_wildcards(folder: Path) -> None:
@@ -127,4 +135,5 @@ def require_no_wildcards(folder: Path) -> None:
 
 
 def _numbered(folder: Path) -> list[int]:
-    return sorted(int(path.name) for path in folder.glob("*") if path.name.isdecimal())
+    """Only what misheard could have made: a stray file, or a copy called 01, is no version."""
+    return sorted(int(path.name) for path in folder.glob("[1-9]*/") if path.name.isascii() and path.name.isdecimal())

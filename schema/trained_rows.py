@@ -4,6 +4,8 @@ import io
 
 import numpy as np
 
+from .errors import InputError
+from .model_card import TRAINED_ROWS_FILE
 from .splits import row_key
 from .utterance import Utterance
 from .words import words
@@ -12,7 +14,10 @@ from .words import words
 class TrainedRows:
     def __init__(self, stored: bytes, language: str) -> None:
         """`stored` is the content of a model's TRAINED_ROWS_FILE."""
-        self._sorted_keys, self._language = np.load(io.BytesIO(stored)), language
+        try:
+            self._sorted_keys, self._language = np.load(io.BytesIO(stored)), language
+        except (ValueError, EOFError):
+            raise InputError(f"the model's {TRAINED_ROWS_FILE} is damaged") from None
 
     def __contains__(self, utterance: Utterance) -> bool:
         said = words(utterance.transcript, self._language)

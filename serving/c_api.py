@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from tensorboard.compat.proto import config_pb2, meta_graph_pb2, types_pb2
 
+from ..schema.model_graph import require_self_contained
 from .c_library import Buffer, checked, library, load_text_ops
 
 _NUMPY_TYPES: dict[int, Any] = {
@@ -44,6 +45,7 @@ class Session:
     """A loaded model. Several threads may call `run` at once. It is unloaded when the last of them lets go of it."""
 
     def __init__(self, model_dir: Path) -> None:
+        require_self_contained(model_dir)
         self._tf = tf = library()
         load_text_ops()
         self._graph = tf.TF_NewGraph()

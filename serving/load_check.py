@@ -16,8 +16,6 @@ def checked_session(model_dir: Path) -> Session:
     """The model, loaded and warm. Raises InputError unless it gives sound answers."""
     try:
         card, session = ModelCard.read(model_dir), Session(model_dir)
-        if unlinked := unlinked_ops(session.meta_graph.graph_def):
-            raise InputError(f"{model_dir} needs what TF Serving lacks: {', '.join(sorted(unlinked))}")
         for signature, inputs in warm_up_inputs().items():
             outputs = session.run(signature, inputs)
             if len({array.shape[:1] for array in outputs.values()} | {(len(rows),) for rows in inputs.values()}) > 1:
@@ -30,8 +28,13 @@ def checked_session(model_dir: Path) -> Session:
     return session
 
 
+def require_fit_to_push(model_dir: Path) -> None:
+    if unlinked := unlinked_ops(checked_session(model_dir).meta_graph.graph_def):
+        raise InputError(f"{model_dir} needs what TF Serving lacks: {', '.join(sorted(unlinked))}")
+
+
 if __name__ == "__main__":
     try:
-        checked_session(Path(sys.argv[1]))
+        require_fit_to_push(Path(sys.argv[1]))
     except InputError as fault:
         sys.exit(str(fault))

@@ -46,5 +46,5 @@ class LoadedVersions:
 
 def _stamp(folder: Path) -> list[tuple[Path, int, int]]:
     """A folder that is being copied in by hand fails to load at first, and is tried again when this changes."""
-    stats = {path: path.stat() for path in folder.rglob("*")}
+    stats = {path: path.lstat() for path in folder.rglob("*")}
     return sorted((path, stat.st_size, stat.st_mtime_ns) for path, stat in stats.items())

@@ -2,7 +2,7 @@ import argparse
 from pathlib import Path
 
 from ...schema.run_folder import RunFolder
-from .. import exit_status
+from .. import claim, exit_status
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,6 +15,7 @@ def run(arguments: argparse.Namespace) -> int:
     folder = RunFolder(arguments.run)
     folder.require_served()  # before the lock, which would leave a file in a mistyped folder
     with folder.locked():
+        claim.require_free(folder)
         previous = folder.previous()
         checked_session(previous)
         withdrawn = folder.withdraw()

@@ -52,6 +52,8 @@ class Evaluation:
         """TFMA's own `EvalResult`, for the candidate."""
         import tensorflow_model_analysis as tfma
 
+        # Without this file, TFMA would look for an older one and unpickle it.
+        (self.folder / "eval_config.json").stat()
         return tfma.load_eval_result(str(self.folder), model_name=CANDIDATE if SERVED in self.models else None)
 
     def slices(self, by: str | None = None, model: str = CANDIDATE) -> pd.DataFrame:

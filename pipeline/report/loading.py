@@ -1,10 +1,10 @@
 """`misheard.load_run`, for notebooks."""
 
-import json
 from pathlib import Path
 
 from ...schema.errors import InputError
 from ...schema.run_folder import RunFolder
+from ...schema.stored_json import read_object
 from ..evaluation_folder import EvaluationFolder
 from ..last_training import LastTraining
 from .evaluation import Evaluation
@@ -15,7 +15,7 @@ def load_run(path: Path | str) -> Evaluation:
     folder = EvaluationFolder(Path(path))
     if not folder.result.exists():
         return evaluation_of(LastTraining.of(RunFolder(path)))
-    result = json.loads(folder.result.read_bytes())
+    result = read_object(folder.result)
     if "slices" not in result:
         raise InputError(
             f"{path} is about unlabelled logs, which TFMA cannot score. Its figures are in {folder.result}"

@@ -8,6 +8,7 @@ from typing import Any
 import jinja2
 
 from ...schema.rows import TRANSCRIPT
+from ...schema.run_folder import ERRORS_FILE, REPORT_FILE
 from ...schema.whole_files import write_text
 from ...speech.cases import word_error
 from ...speech.harm import slot_errors
@@ -16,7 +17,6 @@ from ...speech.mishearings import stretches
 from ...speech.release_comparison import gap_rate
 from ...speech.significance import p_text
 from ...speech.slicing import DOMAIN, INTENT
-from ..evaluation_folder import ERRORS_FILE, REPORT_FILE
 from ..summary import figures_shown
 from .canvas import colours_of
 from .errors_csv import errors_csv

@@ -20,7 +20,6 @@ from .table_header import Header, find_header
 EXTENSIONS = (".csv", ".tsv")
 DEFAULT_RELEASE = "asr"
 _COPIED = ("id", "group", "audio", "domain", "intent")
-_QUOTING = 'quote the whole cell, and write " within it as ""'
 _FORMULA_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|NUM|NULL|DIV/0|ERROR|SPILL)!)")
 
 
@@ -77,22 +76,27 @@ def _records(path: Path, header: Header, findings: Findings) -> Iterator[tuple[i
             return
         except csv.Error as error:
             if header.separator != "\t" or len(taken) > 1:
-                cause = f"unbalanced quotation marks ({error}); {_QUOTING}"
+                cause = f'unbalanced quotation marks ({error}); quote the whole cell, and write " within it as ""'
                 findings.fault(str(InputError.at(path, taken[0][0], cause)))
                 continue
             # Many programs write TSV with no quoting at all.
             cells = taken[0][1].split("\t")
         number, cells = taken[0][0], [tidy(cell) for cell in cells]
         if len(taken) > 1:
-            if all(line.count(header.separator) >= len(cells) - 1 for _, line in taken if line.strip()):
+            if all(_could_be_a_row(line, header) for _, line in taken if line.strip()):
                 cause = f"a quotation mark here is closed only in line {taken[-1][0]}, which would merge those rows"
-                findings.fault(str(InputError.at(path, number, f"{cause}; {_QUOTING}")))
+                findings.fault(str(InputError.at(path, number, f"{cause}; remove it, or the line break")))
                 continue
             findings.note("A cell in quotation marks runs over several lines, and was read as one", path, number)
         if cells == header.names:
             findings.note("A repeat of the header was skipped", path, number)
         elif any(cells):
             yield number, cells
+
+
+def _could_be_a_row(line: str, header: Header) -> bool:
+    cells = len(line.rstrip(f"{header.separator} ").split(header.separator))
+    return max(header.positions["text"], header.positions["intent"]) < cells <= header.width
 
 
 def _named(cells: list[str], header: Header, findings: Findings) -> dict[str, str]:

@@ -93,13 +93,21 @@ def test_equally_good_models_are_seldom_refused_however_many_releases_there_are(
     assert sum(not verdict().passed for _ in range(50)) <= 5
 
 
-def test_a_wide_gap_on_a_release_needs_some_proof():
-    def verdict(errors):
-        return verdict_on(outcomes("transcript", 20), outcomes("new", 20, range(errors)))
+@pytest.mark.parametrize(("releases", "errors", "passes"), [("a", 3, True), ("a", 4, False), ("abc", 4, False)])
+def test_a_wide_gap_on_a_release_needs_some_proof(releases, errors, passes):
+    # Over all releases, p is 1/8 and 1/16.
+    heard = (outcomes(release, 10, range(errors)) for release in releases)
+    assert verdict_on(outcomes("transcript", 10), *heard).passed is passes
 
-    # Among four comparisons, p is 4/16 and 4/32.
-    assert verdict(4).passed
-    assert verdict(5).reason.startswith("intent error on new is 25.0 points worse")
+
+def test_getting_the_commonest_sentence_wrong_is_refused():
+    common = list(outcomes("transcript", 170, range(170), None, copies=170))
+    assert "it gets 30 of 200" in verdict_on(common, list(outcomes("transcript", 200, (), None))[170:]).reason
+
+
+def test_a_perfect_model_passes_on_a_lopsided_test_split():
+    rows = list(outcomes("transcript", 80, (), None))
+    assert verdict_on([*rows[::4], rows[1]]).passed
 
 
 def test_copies_of_a_sentence_are_one_witness_unless_it_is_very_common():

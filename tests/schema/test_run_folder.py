@@ -98,3 +98,33 @@ def test_a_folder_that_was_moved_to_a_path_with_a_wildcard_is_refused_too(tmp_pa
     RunFolder(tmp_path / "run").create()
     with pytest.raises(InputError, match="wildcards"):
         RunFolder((tmp_path / "run").rename(tmp_path / "run [old]")).create()
+
+
+@pytest.mark.parametrize("name", ["report.html", "errors.csv"])
+def test_a_users_own_report_is_not_written_over(tmp_path, name):
+    (tmp_path / name).touch()
+    with pytest.raises(InputError, match=f"its {name} is in the way"):
+        RunFolder(tmp_path).create()
+
+
+def test_strays_among_the_versions_are_no_versions(run):
+    publish(run)
+    (run.serving / "01").mkdir()
+    (run.serving / "7").touch()
+    assert run.versions() == [1]
+
+
+def test_a_damaged_version_that_was_withdrawn_does_not_stop_the_next_push(run):
+    publish(run), publish(run)
+    run.withdraw()
+    assert run.withdrawn_as("new") is None
+
+
+@pytest.mark.parametrize("content", ["{}", '{"format": 1}', ""])
+def test_damaged_files_are_named(run, content):
+    publish(run)
+    (card := run.serving / "1/assets.extra/misheard.json").parent.mkdir()
+    for file, read in ((card, run.served_model_id), (run.path / "misheard.json", run.pinned_to_train)):
+        file.write_text(content)
+        with pytest.raises(InputError, match=r"misheard\.json is damaged"):
+            read()

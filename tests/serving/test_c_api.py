@@ -61,6 +61,7 @@ def test_threads_share_a_session(local_model, requests, predicted, assert_same):
 
 
 def test_errors_carry_tensorflows_code(session, tmp_path):
+    (tmp_path / "saved_model.pb").touch()
     with pytest.raises(TensorFlowError) as missing:
         Session(tmp_path)
     with pytest.raises(TensorFlowError) as unparsed:

@@ -5,7 +5,7 @@ from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
 
 from misheard.schema.errors import InputError
 from misheard.serving.linked_ops import unlinked_ops
-from misheard.serving.load_check import checked_session
+from misheard.serving.load_check import require_fit_to_push
 
 
 def test_tf_serving_links_every_op_of_the_pushed_model(trained_run):
@@ -24,7 +24,9 @@ def test_tf_serving_links_every_op_of_the_pushed_model(trained_run):
         (tf.function(lambda x: tf_text.normalize_utf8(tf.as_string(x), "NFKC")), {"NFKC"}),
     ],
 )
-def test_python_xla_and_ops_without_their_data_are_found_inside_functions(inner, expected):
+def test_python_xla_and_ops_without_their_data_are_found_inside_functions(inner, expected, monkeypatch):
+    # In this process, TF Text's ops can no longer be told from TensorFlow's.
+    monkeypatch.setattr("misheard.serving.linked_ops.core_ops", lambda: frozenset(dir(tf.raw_ops)))
     outer = tf.function(lambda x: inner(x), autograph=False).get_concrete_function(tf.TensorSpec([]))
     assert unlinked_ops(outer.graph.as_graph_def()) == expected
 
@@ -37,4 +39,4 @@ def test_the_check_before_a_push_holds_the_graph_to_the_list(trained_run, monkey
     monkeypatch.setattr("misheard.serving.linked_ops.TEXT_OPS", frozenset())
     monkeypatch.setattr("misheard.serving.linked_ops.core_ops", lambda: frozenset(dir(tf.raw_ops)))
     with pytest.raises(InputError, match=r"TF Serving lacks: .*NormalizeUTF8"):
-        checked_session(trained_run / "serving" / "1")
+        require_fit_to_push(trained_run / "serving" / "1")

@@ -144,3 +144,8 @@ def test_a_wrong_column_option(write, refusal):
 
 def test_a_workbook(write, refusal):
     assert "CSV UTF-8" in refusal(write("a.xlsx", b"PK\3\4"))
+
+
+def test_a_line_break_after_a_comma_is_within_its_cell(write):
+    [row] = read_rows(write("a.csv", 'text,intent\n"Hi,\nlights on",on\n'))
+    assert row.transcript == "Hi, lights on"

@@ -125,7 +125,7 @@ class _Evidence:
 def _regression(comparison: Comparison, p_worse_on_asr: float, limits: GateLimits) -> str | None:
     is_wide = comparison.points > limits.margin and comparison.extra_errors >= LEAST_EXTRA_ERRORS
     has_some_proof = comparison.p_worse < MARGIN_SIGNIFICANCE or p_worse_on_asr < POOLED_MARGIN_SIGNIFICANCE
-    if comparison.p_worse < limits.significance:
+    if comparison.p_worse < limits.significance and comparison.points > limits.tolerance:
         ground = p_text(comparison.p_worse)
     elif is_wide and (comparison.view == TRANSCRIPT or has_some_proof):
         ground = f"the margin is {limits.margin:g}"

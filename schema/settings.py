@@ -108,4 +108,5 @@ class Repair(Section):
 
 class GateLimits(Section):
     significance: float = Field(default=0.05, gt=0, lt=1)
+    tolerance: float = Field(default=0.5, ge=0, le=100)  # percentage points; models of two seeds differ by as much
     margin: float = Field(default=10, gt=0, le=100)  # percentage points

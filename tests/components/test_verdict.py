@@ -39,6 +39,11 @@ def test_a_small_but_significant_loss_on_one_release_is_refused():
     assert "intent error on new is 1.2 points worse" in verdict.reason
 
 
+def test_a_loss_as_small_as_that_between_seeds_is_not_refused_however_significant():
+    assert verdict_on(outcomes("transcript", 4000, range(20))).passed
+    assert not verdict_on(outcomes("transcript", 4000, range(21))).passed
+
+
 def test_worse_slots_alone_are_refused():
     verdict = verdict_on(outcomes("transcript", 500, slot_errors=range(20)))
     assert verdict.reason.startswith("SemER on transcripts is 2.0 points worse")

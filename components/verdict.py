@@ -48,7 +48,7 @@ def judge(outcomes: Iterable[Outcome], limits: GateLimits) -> Verdict:
     evidence = _Evidence(outcomes)
     if not evidence.answers:
         return Verdict(False, "no test row is left to judge by: a model was trained on every one")
-    comparisons = evidence.comparisons()
+    comparisons = evidence.comparisons(limits.tolerance / 2)
     p_worse_on_asr = chance_of_excess(-gain for gain in evidence.asr_gains.values())
     refusals = [_regression(comparison, p_worse_on_asr, limits) for comparison in comparisons]
     unlearnt = _unlearnt_intents(evidence) if evidence.chooses_intents else _unlearnt_slots(evidence)
@@ -107,19 +107,22 @@ class _Evidence:
             self._copies[sentence] += 1
         return self._witnesses[view.line]
 
-    def comparisons(self) -> list[Comparison]:
+    def comparisons(self, usual_gap: float) -> list[Comparison]:
+        """Each is tested against the points that two seeds usually differ by, which a large test split would detect."""
         # Without slots SemER is intent error again, and counting it would only weaken the test.
         distinct = {
             (view, figure): differences
             for (view, figure), differences in sorted(self.differences.items())
             if figure == INTENT_ERROR or self.slots[view] or differences != self.differences[view, INTENT_ERROR]
         }
-        p_values = holm([chance_of_excess(differences.values()) for differences in distinct.values()])
-        comparisons = []
-        for ((view, figure), differences), p_value in zip(distinct.items(), p_values, strict=True):
-            extra, out_of = differences.total(), self.rows[view] + (self.slots[view] if figure == SEMER else 0)
-            comparisons.append(Comparison(view, figure, extra, 100 * extra / out_of, p_value))
-        return comparisons
+        # Errors for each point.
+        scales = [(self.rows[view] + (self.slots[view] if figure == SEMER else 0)) / 100 for view, figure in distinct]
+        tests = zip(distinct.values(), scales, strict=True)
+        p_values = holm([chance_of_excess(differences.values(), usual_gap * scale) for differences, scale in tests])
+        return [
+            Comparison(view, figure, differences.total(), differences.total() / scale, p_value)
+            for ((view, figure), differences), scale, p_value in zip(distinct.items(), scales, p_values, strict=True)
+        ]
 
 
 def _regression(comparison: Comparison, p_worse_on_asr: float, limits: GateLimits) -> str | None:

@@ -11,20 +11,21 @@ _Z_95 = float(stats.norm.ppf(0.975))
 _LEAST_IN_A_CLASS = 10  # under which the chi-squared test is unreliable
 
 
-def chance_of_excess(differences: Iterable[int]) -> float:
+def chance_of_excess(differences: Iterable[int], allowance: float = 0) -> float:
     """One-sided p-value that paired differences sum to at least what they do, were each sign a coin toss.
 
-    Exact. On differences of 0 and ±1 it is McNemar's test.
+    Exact. On differences of 0 and ±1 it is McNemar's test. `allowance` is first taken off their sum.
     """
     counts = Counter(differences)
     positive_total = sum(size * count for size, count in counts.items() if size > 0)
+    least = max(0, positive_total - int(allowance / 2))  # turning a sign moves the sum by twice its size
     distribution = np.ones(1)  # of the total of the differences that come up positive
     for size in sorted({abs(difference) for difference in counts} - {0}):
         count = counts[size] + counts[-size]
         of_this_size = np.zeros(size * count + 1)
         of_this_size[::size] = stats.binom.pmf(np.arange(count + 1), count, 0.5)
         distribution = signal.convolve(distribution, of_this_size)
-    return float(np.clip(distribution[positive_total:].sum(), 0, 1))
+    return float(np.clip(distribution[least:].sum(), 0, 1))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -40,8 +40,12 @@ def test_a_small_but_significant_loss_on_one_release_is_refused():
 
 
 def test_a_loss_as_small_as_that_between_seeds_is_not_refused_however_significant():
-    assert verdict_on(outcomes("transcript", 4000, range(20))).passed
-    assert not verdict_on(outcomes("transcript", 4000, range(21))).passed
+    def passes(lost, gained):
+        return verdict_on(outcomes("transcript", 10_000, range(lost), range(9_000, 9_000 + gained))).passed
+
+    assert passes(50, 0) and not passes(51, 0)
+    # 0.6 points: significantly more than none, but not than a quarter.
+    assert passes(230, 170)
 
 
 def test_worse_slots_alone_are_refused():

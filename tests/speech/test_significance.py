@@ -51,3 +51,9 @@ def test_a_shift_between_samples():
 def test_a_rare_label_is_hard_to_guess():
     labels = ["a"] * 28 + ["b"] * 2
     assert chance_of_guessing(labels, labels) == pytest.approx((28 / 30) ** 28 * (2 / 30) ** 2)
+
+
+def test_an_allowance_comes_off_the_sum():
+    # A sum of 8 - 2 or more takes at least 7 of 8 signs.
+    assert chance_of_excess([1] * 8, allowance=2) == pytest.approx(9 / 256)
+    assert chance_of_excess([1], allowance=50) == 1

@@ -19,7 +19,7 @@ setup(
     version="0.1.0",
     description="Domain, intent and slot models that stand up to speech recognition errors",
     license="MIT",
-    python_requires=">=3.11,<3.14",
+    python_requires=">=3.13",
     package_dir={"misheard": "."},
     packages=["misheard", *(f"misheard.{name}" for name in find_packages(include=[f"{f}*" for f in FOLDERS]))],
     package_data={
@@ -29,11 +29,11 @@ setup(
     cmdclass={"build_py": BuildWithoutSetupScript},
     entry_points={"console_scripts": ["misheard = misheard.pipeline.cli:main"]},
     install_requires=[
-        "tfx==1.21.0",
+        "tfx==1.21.*",  # the stages subclass its executors, which change between minor releases
         "keras>=3.15.1,<3.16",  # 3.16 breaks keras-hub 0.32
-        "keras-nlp==0.32.*",
-        "kfp==2.16.1",
-        "kfp-kubernetes==2.16.1",
+        "keras-hub>=0.32",
+        "kfp>=2.16.1",
+        "kfp-kubernetes>=2.16.1",
         "kfp-server-api",
         "aiohttp",
         "filelock",
@@ -63,6 +63,7 @@ setup(
         "dev": [
             "cryptography",
             "hypothesis",
+            "import-linter",
             "ipykernel",
             "mypy",
             "nbclient",

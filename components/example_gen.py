@@ -3,7 +3,7 @@
 import json
 import zlib
 from collections.abc import Iterator
-from itertools import islice
+from itertools import batched
 from random import Random
 from typing import Any
 
@@ -74,11 +74,9 @@ def _split_examples(pipeline: beam.Pipeline, plan: dict[str, Any]) -> Any:
 
 def _chunks(split: str, file: str) -> list[tuple[str, bytes]]:
     """Of numbered lines, compressed, because a local runner holds in memory all that it spreads."""
-    chunks = []
     with FileSystems.open(file, compression_type=CompressionTypes.UNCOMPRESSED) as stream:
         lines = (b"%d %b" % (number, line.rstrip(b"\n")) for number, line in numbered_lines(stream, file))
-        while chunk := list(islice(lines, _CHUNK_LINES)):
-            chunks.append((split, zlib.compress(b"\n".join(chunk), 1)))
+        chunks = [(split, zlib.compress(b"\n".join(chunk), 1)) for chunk in batched(lines, _CHUNK_LINES, strict=False)]
     if len(chunks) * _CHUNK_LINES > SHUFFLE_ROWS:  # more than training mixes, and the file may be sorted by label
         Random(0).shuffle(chunks)
     return chunks

@@ -1,4 +1,4 @@
-"""A BERT encoder that spends nothing on padding, to hold a keras-nlp backbone's weights.
+"""A BERT encoder that spends nothing on padding, to hold a keras-hub backbone's weights.
 
 Everything but attention runs on the batch's real pieces as one flat matrix, and query, key and value share a matmul.
 """

@@ -1,8 +1,8 @@
-"""Loads a Hugging Face checkpoint with keras-nlp, and makes the tokeniser that goes with it."""
+"""Loads a Hugging Face checkpoint with keras-hub, and makes the tokeniser that goes with it."""
 
 from typing import Any
 
-import keras_nlp
+import keras_hub
 
 from ..schema.settings import Architecture
 from .encoder_files import SENTENCE_PIECES, WORD_PIECES, encoder_folder, read_vocabulary, strips_accents
@@ -13,7 +13,7 @@ from .tokenisers import SentencePieces, Tokeniser, WordPieces
 def load_checkpoint(architecture: Architecture) -> tuple[Any, PieceInputs]:
     folder = encoder_folder(str(architecture.encoder))
     # A bare name could be taken for one of the library's own presets, and downloaded.
-    backbone = keras_nlp.models.Backbone.from_preset(str(folder.absolute()), dtype="float32")
+    backbone = keras_hub.models.Backbone.from_preset(str(folder.absolute()), dtype="float32")
     tokeniser: Tokeniser
     if (folder / WORD_PIECES).exists():
         tokeniser = WordPieces(read_vocabulary(folder), strips_accents(folder))

@@ -17,7 +17,7 @@ def encoder_folder(name: str) -> Path:
     if missing := _missing(folder):
         raise InputError(f'encoder "{name}" has no {missing}; it must be a BERT-style Hugging Face checkpoint')
     config = read_object(folder / CONFIG)
-    if "registered_name" in config:  # keras-nlp would then build whatever classes the file names
+    if "registered_name" in config:  # keras-hub would then build whatever classes the file names
         raise InputError(f'encoder "{name}" is a Keras preset; it must be a BERT-style Hugging Face checkpoint')
     if (model_type := config.get("model_type")) not in _MODEL_TYPES:
         raise InputError(f'encoder "{name}" is of type {model_type}; supported are {" and ".join(_MODEL_TYPES)}')

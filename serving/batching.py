@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
+from itertools import batched, chain
 
 from ..schema.signatures import Answer, Request
 
-Answerer = Callable[[Sequence[Request]], list[Answer]]
+type Answerer = Callable[[Sequence[Request]], list[Answer]]
 
 _BATCH_SIZE = 64
 
@@ -16,7 +16,7 @@ def answer_in_batches(requests: Sequence[Request], answer_batch: Answerer, threa
     if len(requests) <= _BATCH_SIZE:
         return answer_batch(requests) if requests else []
     order = sorted(range(len(requests)), key=lambda index: _length(requests[index]))
-    batches = ([requests[index] for index in order[at : at + _BATCH_SIZE]] for at in range(0, len(order), _BATCH_SIZE))
+    batches = batched((requests[index] for index in order), _BATCH_SIZE, strict=False)
     with ThreadPoolExecutor(threads) as pool:
         answers = dict(zip(order, chain.from_iterable(pool.map(answer_batch, batches)), strict=True))
     return [answers[index] for index in range(len(requests))]

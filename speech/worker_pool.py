@@ -17,7 +17,7 @@ Outcome = list[Hypothesis] | InputError
 _listener: Listener | None = None
 
 
-def hear_all(clips: Sequence[Clip], load: Callable[[], Listener], workers: int) -> Generator[Outcome, None, None]:
+def hear_all(clips: Sequence[Clip], load: Callable[[], Listener], workers: int) -> Generator[Outcome]:
     """Each clip's hypotheses or fault, in order. Close the generator to stop the workers."""
     if (workers := min(workers, len(clips))) <= 1:
         yield from map(partial(_outcome, load()), clips)

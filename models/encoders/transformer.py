@@ -1,8 +1,8 @@
-"""A pretrained BERT or DistilBERT: keras-nlp loads it, and its weights are moved into our encoder."""
+"""A pretrained BERT or DistilBERT: keras-hub loads it, and its weights are moved into our encoder."""
 
 from typing import Any
 
-import keras_nlp
+import keras_hub
 import numpy as np
 
 from ...schema.settings import Architecture
@@ -18,7 +18,7 @@ def prepare(architecture: Architecture, language: str) -> Prepared:
 
 
 def encoder_from(backbone: Any, dropout: float, dtype: str) -> TransformerEncoder:
-    if isinstance(backbone, keras_nlp.models.BertBackbone):
+    if isinstance(backbone, keras_hub.models.BertBackbone):
         # Every piece is in the first segment, so its vector is folded into the positions'.
         positions = backbone.position_embedding.get_weights()[0] + backbone.segment_embedding.get_weights()[0][0]
     else:
@@ -44,7 +44,7 @@ def encoder_from(backbone: Any, dropout: float, dtype: str) -> TransformerEncode
 
 
 def _copy_block(block: TransformerBlock, layer: Any) -> None:
-    """keras-nlp's own checkpoint converters reach the sublayers by these same private names."""
+    """keras-hub's own checkpoint converters reach the sublayers by these same private names."""
     attention = layer._self_attention_layer
     parts = [dense.get_weights() for dense in (attention.query_dense, attention.key_dense, attention.value_dense)]
     kernel = np.concatenate([kernel.reshape(block.width, -1) for kernel, _ in parts], axis=1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from statistics import fmean
-from typing import Annotated, Any, NamedTuple, Protocol, TypeVar
+from typing import Annotated, Any, NamedTuple, Protocol
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, FailFast, Field, model_validator
 
@@ -17,9 +17,8 @@ Heard = tuple[str, float | None]
 HIGHEST_CONFIDENCE = 1.01
 Confidence = Annotated[float, Field(ge=0, le=HIGHEST_CONFIDENCE), AfterValidator(lambda value: min(value, 1.0))]
 
-_Item = TypeVar("_Item")
 # A list that stops at its first bad item, since an error for each could fill the memory.
-Many = Annotated[list[_Item], FailFast()]
+type Many[Item] = Annotated[list[Item], FailFast()]
 
 
 class Segment(NamedTuple):

@@ -51,14 +51,14 @@ def test_sentence_pieces_are_those_of_the_multilingual_checkpoints_tokeniser():
     assert ours == [[piece for piece in reference.encode(word).ids if piece != lone_space] for word in words]
 
 
-def test_the_encoder_computes_what_the_keras_nlp_backbone_does(default_encoder):
+def test_the_encoder_computes_what_the_keras_hub_backbone_does(default_encoder):
     backbone, inputs = default_encoder
     ids, mask, starts = (inputs[name].numpy() for name in ("piece_ids", "piece_mask", "word_starts"))
     expected = backbone({"token_ids": ids, "segment_ids": 0 * ids, "padding_mask": mask})["sequence_output"].numpy()
     encoder = encoder_from(backbone, dropout=0.0, dtype="float32")
     for training in (False, True):
         sentences, words = encoder(inputs, training=training)
-        # keras-nlp approximates GELU; the checkpoint was trained with the exact one, which we use.
+        # keras-hub approximates GELU; the checkpoint was trained with the exact one, which we use.
         np.testing.assert_allclose(sentences, np.mean(expected, axis=1, where=mask[..., None]), atol=0.01)
         np.testing.assert_allclose(words, np.take_along_axis(expected, starts[..., None], axis=1), atol=0.02)
 

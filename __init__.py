@@ -5,12 +5,12 @@ from typing import Any
 
 # Imported on first use: the pipeline takes seconds to import, and most commands do without it.
 _PUBLIC = {
-    "AdversarialLoss": ".models.losses",
+    "AdversarialLoss": ".models.training.losses",
     "ConfidenceAware": ".models.confidence_aware",
     "ConfidenceAwareDense": ".models.confidence_aware",
     "Config": ".pipeline.config",
     "InputError": ".schema.errors",
-    "QLoss": ".models.losses",
+    "QLoss": ".models.training.losses",
     "build_pipeline": ".pipeline.dag",
     "load_run": ".pipeline.report.loading",
 }

@@ -3,7 +3,18 @@
 from setuptools import find_packages, setup
 from setuptools.command.build_py import build_py
 
-FOLDERS = ["schema", "speech", "models", "components", "serving", "pipeline", "kubeflow", "examples"]
+FOLDERS = [
+    "schema",
+    "speech",
+    "evaluation",
+    "models",
+    "components",
+    "serving",
+    "pipeline",
+    "kubeflow",
+    "cli",
+    "examples",
+]
 
 
 class BuildWithoutSetupScript(build_py):
@@ -27,7 +38,7 @@ setup(
         "misheard": ["run", "requirements.lock"],  # so that a wheel can install itself on any glibc
     },
     cmdclass={"build_py": BuildWithoutSetupScript},
-    entry_points={"console_scripts": ["misheard = misheard.pipeline.cli:main"]},
+    entry_points={"console_scripts": ["misheard = misheard.cli.main:main"]},
     install_requires=[
         "tfx==1.21.*",  # the stages subclass its executors, which change between minor releases
         "keras>=3.15.1,<3.16",  # 3.16 breaks keras-hub 0.32

@@ -15,11 +15,11 @@ from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
 
-from misheard.schema.corpus import open_corpus
-from misheard.schema.rows import TRANSCRIPT
-from misheard.schema.splits import TEST
-from misheard.speech.measures import INTENT_ERROR, SEMER
-from misheard.speech.significance import share_interval
+from misheard.evaluation.measures import INTENT_ERROR, SEMER
+from misheard.evaluation.significance import share_interval
+from misheard.schema.corpus.loading import open_corpus
+from misheard.schema.corpus.rows import TRANSCRIPT
+from misheard.schema.corpus.splits import TEST
 
 MISHEARD = [sys.executable, "-P", "-m", "misheard"]
 

@@ -18,17 +18,17 @@ from itertools import permutations
 from pathlib import Path
 from typing import Any
 
-from misheard.components.verdict import judge
-from misheard.schema.corpus import open_corpus
-from misheard.schema.jsonl import read_file
-from misheard.schema.run_folder import RunFolder
+from misheard.evaluation.gate import judge
+from misheard.evaluation.measures import Score
+from misheard.evaluation.outcomes import CANDIDATE, SERVED, Outcome, View, views_of
+from misheard.schema.corpus.jsonl import read_file
+from misheard.schema.corpus.loading import open_corpus
+from misheard.schema.corpus.splits import TEST, TRAIN
 from misheard.schema.settings import Augmentation, GateLimits
-from misheard.schema.splits import TEST, TRAIN
-from misheard.schema.words import words
-from misheard.serving.local_model import LocalModel
-from misheard.speech.measures import Score
-from misheard.speech.outcomes import CANDIDATE, SERVED, Outcome, View, views_of
-from misheard.speech.simulation import Simulation
+from misheard.schema.storage.run_folder import RunFolder
+from misheard.schema.text.words import words
+from misheard.serving.runtime.local_model import LocalModel
+from misheard.speech.simulation.augmentation import Simulation
 
 from .accuracy import MISHEARD
 

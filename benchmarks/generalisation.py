@@ -16,11 +16,11 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from misheard.schema.corpus import open_corpus
-from misheard.schema.jsonl import read_file
-from misheard.schema.splits import DEV, TRAIN
-from misheard.schema.utterance import Utterance
-from misheard.speech.measures import INTENT_ERROR, SEMER
+from misheard.evaluation.measures import INTENT_ERROR, SEMER
+from misheard.schema.corpus.jsonl import read_file
+from misheard.schema.corpus.loading import open_corpus
+from misheard.schema.corpus.splits import DEV, TRAIN
+from misheard.schema.corpus.utterance import Utterance
 
 from .accuracy import best_of, trained_and_scored
 

@@ -12,14 +12,14 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import mean
 
+from misheard.cli.local_run import train
+from misheard.evaluation.outcomes import views_of
 from misheard.pipeline.config import Config
-from misheard.pipeline.local_run import train
-from misheard.schema.corpus import open_corpus
-from misheard.schema.jsonl import read_file
-from misheard.schema.run_folder import RunFolder
-from misheard.schema.splits import TEST
-from misheard.serving.local_model import LocalModel
-from misheard.speech.outcomes import views_of
+from misheard.schema.corpus.jsonl import read_file
+from misheard.schema.corpus.loading import open_corpus
+from misheard.schema.corpus.splits import TEST
+from misheard.schema.storage.run_folder import RunFolder
+from misheard.serving.runtime.local_model import LocalModel
 
 
 def main(corpus: Path, work: Path, left_out: list[str]) -> None:

@@ -14,14 +14,14 @@ from random import Random
 
 from rapidfuzz.distance import Levenshtein
 
-from misheard.schema.corpus import open_corpus
-from misheard.schema.jsonl import read_file
+from misheard.schema.corpus.jsonl import read_file
+from misheard.schema.corpus.loading import open_corpus
+from misheard.schema.corpus.splits import DEV, TRAIN
 from misheard.schema.settings import Augmentation
-from misheard.schema.splits import DEV, TRAIN
-from misheard.schema.words import words
+from misheard.schema.text.words import words
 from misheard.speech.lexicon import lexicon_of
-from misheard.speech.simulation import Simulation
-from misheard.speech.simulator import Simulator
+from misheard.speech.simulation.augmentation import Simulation
+from misheard.speech.simulation.simulator import Simulator
 
 _REPEATS = 5
 

@@ -23,14 +23,14 @@ from typing import Any
 
 import numpy as np
 
-from misheard.pipeline.summary import view_rows
-from misheard.schema.corpus import open_corpus
-from misheard.schema.jsonl import read_file
-from misheard.schema.run_folder import RunFolder
-from misheard.schema.signatures import Request
-from misheard.schema.splits import TRAIN
+from misheard.pipeline.report.remarks import view_rows
+from misheard.schema.corpus.jsonl import read_file
+from misheard.schema.corpus.loading import open_corpus
+from misheard.schema.corpus.splits import TRAIN
+from misheard.schema.request import Request
+from misheard.schema.storage.run_folder import RunFolder
 from misheard.serving import Client, ServingError
-from misheard.serving.local_model import LocalModel
+from misheard.serving.runtime.local_model import LocalModel
 
 from . import stages
 from .accuracy import MISHEARD

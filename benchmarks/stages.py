@@ -18,11 +18,11 @@ from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 
-from misheard.schema.corpus import open_corpus
-from misheard.schema.jsonl import read_file
-from misheard.schema.run_folder import RunFolder
-from misheard.schema.splits import DEV, TEST, TRAIN
-from misheard.schema.utterance import Utterance
+from misheard.schema.corpus.jsonl import read_file
+from misheard.schema.corpus.loading import open_corpus
+from misheard.schema.corpus.splits import DEV, TEST, TRAIN
+from misheard.schema.corpus.utterance import Utterance
+from misheard.schema.storage.run_folder import RunFolder
 from misheard.speech.lexicon import lexicon_of
 
 from .accuracy import MISHEARD

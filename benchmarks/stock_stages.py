@@ -14,14 +14,14 @@ import tensorflow_transform as tft
 from tensorflow_model_analysis.proto import config_pb2
 from tfx import v1 as tfx
 
-from misheard.models.normaliser import Normaliser
+from misheard.cli.terminal import stages_shown
+from misheard.evaluation.outcomes import views_of
+from misheard.models.inputs.normaliser import Normaliser
 from misheard.pipeline.dag import LOCAL_BEAM
-from misheard.pipeline.terminal import stages_shown
-from misheard.schema.jsonl import read_file
-from misheard.schema.rows import TRANSCRIPT
+from misheard.schema.corpus.jsonl import read_file
+from misheard.schema.corpus.rows import TRANSCRIPT
+from misheard.schema.corpus.splits import DEV, SPLITS, TEST, TRAIN
 from misheard.schema.signatures import TEXT_INPUT
-from misheard.schema.splits import DEV, SPLITS, TEST, TRAIN
-from misheard.speech.outcomes import views_of
 
 
 def preprocessing_fn(inputs: dict[str, Any]) -> dict[str, Any]:

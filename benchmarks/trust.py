@@ -14,13 +14,14 @@ from pathlib import Path
 from random import Random
 from statistics import mean
 
+from misheard.evaluation.cases import Case
+from misheard.evaluation.measures import comparable_value
+from misheard.evaluation.reliability import Reliability
 from misheard.pipeline.report.loading import load_run
-from misheard.schema.run_folder import RunFolder
-from misheard.schema.signatures import Answer, Request
-from misheard.serving.local_model import LocalModel
-from misheard.speech.cases import Case
-from misheard.speech.measures import comparable_value
-from misheard.speech.reliability import Reliability
+from misheard.schema.answer import Answer
+from misheard.schema.request import Request
+from misheard.schema.storage.run_folder import RunFolder
+from misheard.serving.runtime.local_model import LocalModel
 
 _PRIVATE_VALUES = 50
 SCALES: dict[str, Callable[[float], float | None]] = {

@@ -7,7 +7,7 @@ import apache_beam as beam
 import tensorflow as tf
 from tfx.types import Artifact, artifact_utils
 
-from ..schema.utterance import Utterance
+from ..schema.corpus.utterance import Utterance
 from .examples import from_example
 
 _CODER = beam.coders.ProtoCoder(tf.train.Example)

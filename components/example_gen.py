@@ -16,13 +16,13 @@ from tfx.components.example_gen.component import QueryBasedExampleGen
 from tfx.dsl.components.base.executor_spec import BeamExecutorSpec
 from tfx.proto import example_gen_pb2
 
-from ..schema.corpus import Corpus
-from ..schema.jsonl import numbered_lines, parse_line
-from ..schema.rows import utterance_from_row
-from ..schema.splits import SPLITS, split_key, split_of
+from ..schema.corpus.jsonl import numbered_lines, parse_line
+from ..schema.corpus.loading import Corpus
+from ..schema.corpus.rows import utterance_from_row
+from ..schema.corpus.splits import SPLITS, split_key, split_of
 from .example_files import write_splits
 from .examples import to_example
-from .paired_batches import SHUFFLE_ROWS
+from .trainer.paired_batches import SHUFFLE_ROWS
 
 _CHUNK_LINES = 500
 

@@ -6,10 +6,10 @@ from typing import Any
 import tensorflow as tf
 
 from ..schema import features as f
-from ..schema.splits import row_key
-from ..schema.utterance import Hypothesis, Slot, Utterance
-from ..schema.words import locate_words, words
-from ..speech.alignment import carry_slots, slot_owners
+from ..schema.corpus.splits import row_key
+from ..schema.corpus.utterance import Hypothesis, Slot, Utterance
+from ..schema.text.words import locate_words, words
+from ..speech.alignment import carry_slots, word_slot_ids
 
 _ABSENT = tf.train.Feature()
 
@@ -23,10 +23,10 @@ def to_example(
 ) -> tf.train.Example:
     """Slots are carried over to the best `aligned_hypotheses` of each list. By default, a release has one list."""
     located = locate_words(utterance.transcript, language)
-    said, owners = [word.text for word in located], slot_owners(located, utterance.slots)
+    said, slot_ids = [word.text for word in located], word_slot_ids(located, utterance.slots)
     ranked = [pair for heard in lists or utterance.by_release().values() for pair in enumerate(heard)]
     carried = [
-        carry_slots(said, owners, words(heard.text, language)) if rank < aligned_hypotheses else ([], [])
+        carry_slots(said, slot_ids, words(heard.text, language)) if rank < aligned_hypotheses else ([], [])
         for rank, heard in ranked
     ]
     return example_of(
@@ -38,7 +38,7 @@ def to_example(
             f.TRANSCRIPT: [utterance.transcript],
             f.DOMAIN: [utterance.domain] if utterance.domain else [],
             f.INTENT: [utterance.intent],
-            f.OWNERS: [joined_numbers(owners)],
+            f.SLOT_IDS: [joined_numbers(slot_ids)],
             f.SLOT_NAME: [slot.name for slot in utterance.slots],
             f.SLOT_START: [slot.start for slot in utterance.slots],
             f.SLOT_END: [slot.end for slot in utterance.slots],
@@ -48,8 +48,8 @@ def to_example(
             f.ASR_CONFIDENCE: [
                 f.UNKNOWN_CONFIDENCE if heard.confidence is None else float(heard.confidence) for _, heard in ranked
             ],
-            f.ASR_OWNERS: [joined_numbers(owners) for owners, _ in carried],
-            f.ASR_SOURCES: [joined_numbers(sources) for _, sources in carried],
+            f.ASR_SLOT_IDS: [joined_numbers(slot_ids) for slot_ids, _ in carried],
+            f.ASR_ALIGNMENT: [joined_numbers(alignment) for _, alignment in carried],
         }
     )
 

@@ -9,12 +9,12 @@ from tfx.components.example_validator.executor import DEFAULT_FILE_NAME
 from tfx.v1.dsl.components import InputArtifact, OutputArtifact, Parameter, component
 from tfx.v1.types.standard_artifacts import ExampleAnomalies, ModelBlessing, ModelEvaluation
 
+from ..evaluation.gate import Verdict, judge
+from ..evaluation.outcomes import read_outcomes
 from ..schema.settings import GateLimits
-from ..schema.whole_files import write_json
-from ..speech.outcomes import read_outcomes
-from .evaluation import read_left_out, read_slices
-from .evaluator import SERVED_ID_PROPERTY
-from .verdict import Verdict, judge
+from ..schema.storage.atomic_writes import write_json
+from .evaluator.component import SERVED_ID_PROPERTY
+from .evaluator.tfma_job import read_left_out, read_slices
 
 FINDINGS_FILE = "findings.json"
 

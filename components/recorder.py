@@ -8,8 +8,8 @@ from tfx.utils import path_utils
 from tfx.v1.dsl.components import InputArtifact, Parameter, component
 from tfx.v1.types.standard_artifacts import Model, ModelEvaluation
 
-from ..schema.model_card import ModelCard
-from ..schema.whole_files import write_json
+from ..schema.storage.atomic_writes import write_json
+from ..schema.storage.model_card import ModelCard
 
 
 @component

@@ -6,10 +6,10 @@ from tfx.v1.dsl.components import BeamComponentParameter, InputArtifact, OutputA
 from tfx.v1.types.standard_artifacts import Examples
 
 from ..schema import features as f
+from ..schema.corpus.splits import SPLITS, TRAIN
 from ..schema.settings import Augmentation
-from ..schema.splits import SPLITS, TRAIN
-from ..schema.words import words
-from ..speech.simulation import Simulation
+from ..schema.text.words import words
+from ..speech.simulation.augmentation import Simulation
 from .example_files import read_split, write_splits
 from .examples import from_example, to_example
 

@@ -14,7 +14,7 @@ from kfp.dsl.graph_component import GraphComponent
 from ..pipeline.config import Config
 from ..pipeline.dag import pipeline_for, trains
 from ..pipeline.job import Job
-from ..schema.run_folder import RunFolder
+from ..schema.storage.run_folder import RunFolder
 from .placement import Placement
 from .tasks import PREPARE, REFUSED, REPORT, STAGE
 

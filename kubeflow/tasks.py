@@ -1,23 +1,21 @@
-"""What runs inside each Kubeflow task. Each takes the run folder and KFP's id of the run, and gives an exit status."""
+"""What runs inside each Kubeflow task. Each takes the run folder and KFP's id of the run."""
 
 import json
 import logging
-from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-from ..pipeline import claim, exit_status
+from ..pipeline import claim
 from ..pipeline.config import Config
 from ..pipeline.job import Job
-from ..pipeline.summary import print_result
-from ..pipeline.terminal import plain_console
 from ..schema.errors import InputError
-from ..schema.run_folder import RunFolder
+from ..schema.storage.run_folder import RunFolder
 
 PREPARE, STAGE, REPORT, REFUSED = "prepare", "stage", "report", "refused"
 _PUSHED = "pushed"
 
 
-def prepare(run: RunFolder, run_id: str, corpus: str, plan_text: str) -> int:
+def prepare(run: RunFolder, run_id: str, corpus: str, plan_text: str) -> None:
     """Checks the corpus, claims the folder, and leaves the compiled TFX pipeline there for the stages."""
     if run_id.startswith("{{"):
         raise InputError("this Kubeflow Pipelines does not give tasks the run's id; version 2.5 or later does")
@@ -44,10 +42,9 @@ def prepare(run: RunFolder, run_id: str, corpus: str, plan_text: str) -> int:
         run.stages.mkdir(exist_ok=True)
         _compiled_file(run).write_bytes(compiled.SerializeToString())
         claim.keep(run, run_id)
-    return exit_status.OK
 
 
-def stage(run: RunFolder, run_id: str, node_id: str) -> int:
+def stage(run: RunFolder, run_id: str, node_id: str) -> None:
     with claim.continued(run, run_id):
         from tfx.orchestration.local.local_dag_runner import LocalDagRunner
         from tfx.proto.orchestration import pipeline_pb2
@@ -59,24 +56,15 @@ def stage(run: RunFolder, run_id: str, node_id: str) -> int:
         logging.basicConfig(format="%(asctime)s %(message)s", force=True)
         logging.getLogger("misheard").setLevel(logging.INFO)
         LocalDagRunner().run_with_ir(compiled)
-    return exit_status.OK
 
 
-def report(run: RunFolder, run_id: str, verdict_file: str) -> int:
+def report(run: RunFolder, run_id: str, verdict_file: str) -> tuple[dict[str, Any], Path | None]:
+    """Gives the run's result and its report's page."""
     with claim.continued(run, run_id, last=True):
         result, page = json.loads(run.result.read_bytes()), _report_page(run)
-    print_result(plain_console(), result, run.name, page)
     Path(verdict_file).parent.mkdir(parents=True, exist_ok=True)
     Path(verdict_file).write_text(_PUSHED if result["verdict"]["passed"] else REFUSED)
-    return exit_status.OK
-
-
-def refused(run: RunFolder, run_id: str) -> int:
-    print(f"The gate refused the model of run {run_id}; the log of {REPORT} says why. {run.name} serves what it did.")
-    return exit_status.REFUSED
-
-
-ACTIONS: dict[str, Callable[..., int]] = {PREPARE: prepare, STAGE: stage, REPORT: report, REFUSED: refused}
+    return result, page
 
 
 def _report_page(run: RunFolder) -> Path | None:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ..schema.errors import InputError
-from ..schema.stored_json import read_object
+from ..schema.storage.stored_json import read_object
 
 CONFIG, WEIGHTS, TOKENISER_CONFIG = "config.json", "model.safetensors", "tokenizer_config.json"
 WORD_PIECES, SENTENCE_PIECES = "vocab.txt", "sentencepiece.bpe.model"

@@ -7,19 +7,20 @@ import tensorflow as tf
 
 from ..schema import signatures
 from ..schema.features import UNKNOWN_CONFIDENCE
-from .decision import Decision
+from ..schema.request import HYPOTHESES
+from .decoding.decision import Decision
 from .flat import chosen, padded
+from .inputs.nbest import MergedList, best_only
+from .inputs.normaliser import LocatedWords, Normaliser, readable
+from .inputs.piece_inputs import PieceInputs
 from .labels import Labels
-from .nbest import Heard, best_only
-from .normaliser import Normaliser, Words, readable
-from .piece_inputs import PieceInputs
 from .precision import as_constants
-from .private_values import repair_to_private
-from .repair import Repair
-from .slot_spans import tagged_spans
-from .sounds import Sounds
+from .slots.private_values import repair_to_private
+from .slots.repair import Repair
+from .slots.sounds import Sounds
+from .slots.spans import tagged_spans
+from .slots.value_index import Lists, Spans
 from .task_model import TaskModel
-from .value_index import Lists, Spans
 
 Outputs = dict[str, tf.Tensor]
 
@@ -52,7 +53,7 @@ class ServedModel:
         # The endpoints bring the weights with them. Tracking the model as well would store each one twice.
         for tables in (self.normaliser, self.tokeniser, self.sounds):
             archive.track(tables)
-        shape = [None, signatures.HYPOTHESES]
+        shape = [None, HYPOTHESES]
         lists = [(shape, tf.string, signatures.HYPOTHESES_INPUT), (shape, tf.float32, signatures.CONFIDENCES_INPUT)]
         endpoints: dict[str, tuple[Callable[..., Outputs], list[tuple]]] = {
             signatures.TEXT_SIGNATURE: (self.answer_text, [([None], tf.string, signatures.TEXT_INPUT)]),
@@ -72,8 +73,8 @@ class ServedModel:
 
     def answer_examples(self, examples: tf.Tensor) -> Outputs:
         specs = {
-            signatures.HYPOTHESES_INPUT: tf.io.FixedLenFeature([signatures.HYPOTHESES], tf.string),
-            signatures.CONFIDENCES_INPUT: tf.io.FixedLenFeature([signatures.HYPOTHESES], tf.float32),
+            signatures.HYPOTHESES_INPUT: tf.io.FixedLenFeature([HYPOTHESES], tf.string),
+            signatures.CONFIDENCES_INPUT: tf.io.FixedLenFeature([HYPOTHESES], tf.float32),
         }
         return self.answer_lists(**tf.io.parse_example(examples, specs))
 
@@ -108,7 +109,7 @@ class ServedModel:
         return outputs, slots, spans.row
 
     def _understand(
-        self, texts: tf.Tensor, confidence: tf.Tensor, words: Words, lists: Lists, heard: Heard
+        self, texts: tf.Tensor, confidence: tf.Tensor, words: LocatedWords, lists: Lists, heard: MergedList
     ) -> tuple[Outputs, Outputs, Spans]:
         inputs = self.tokeniser(heard, tf.size(texts))
         with keras.StatelessScope(self._weights):
@@ -116,7 +117,7 @@ class ServedModel:
         probabilities, abstain = self.decision(logits, heard, tf.size(texts))
 
         of_best = chosen(lists.rank == 0)
-        best = Words(*(tf.gather(column, of_best) for column in words._replace(row=lists.row)))
+        best = LocatedWords(*(tf.gather(column, of_best) for column in words._replace(row=lists.row)))
         spans, slots, sureness = tagged_spans(self.labels, texts, best, logits["tags"], inputs["word_starts"])
         values = slots["slot_heard"]
         if self.repair:

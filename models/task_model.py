@@ -6,9 +6,9 @@ import keras
 from keras import ops
 
 from .encoders import Encoder
+from .encoders.word_layers import at_each
 from .gathering import take
 from .labels import Labels
-from .word_layers import at_each
 
 Tensor = Any
 

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ..schema.errors import InputError
-from ..schema.run_folder import RunFolder
-from ..schema.stored_json import read_object
-from ..schema.whole_files import write_json
+from ..schema.storage.atomic_writes import write_json
+from ..schema.storage.run_folder import RunFolder
+from ..schema.storage.stored_json import read_object
 
 GAP_MINUTES = 15
 

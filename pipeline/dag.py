@@ -10,15 +10,15 @@ from tfx import v1 as tfx
 from tfx.dsl.components.base.base_node import BaseNode
 from tfx.dsl.components.base.executor_spec import ExecutorClassSpec
 
-from ..components.evaluator import Evaluator
+from ..components.evaluator.component import Evaluator
 from ..components.example_gen import CorpusExampleGen
-from ..components.exporter import Exporter
+from ..components.exporter.component import Exporter
 from ..components.gate import Gate
-from ..components.pusher import CheckedPusher
+from ..components.pusher.executor import CheckedPusher
 from ..components.simulator import Simulator
+from ..schema.corpus.splits import DEV, TRAIN
 from ..schema.features import SCHEMA_DIR
-from ..schema.run_folder import RunFolder
-from ..schema.splits import DEV, TRAIN
+from ..schema.storage.run_folder import RunFolder
 from .config import Config
 from .job import Job
 from .training_stages import training_stages
@@ -97,7 +97,7 @@ def evaluated_stages(job: Job) -> list[BaseNode]:
     transform = tfx.components.Transform(
         examples=simulator.outputs["completed"],
         schema=schema.outputs["result"],
-        preprocessing_fn="misheard.components.preprocessing.preprocessing_fn",
+        preprocessing_fn="misheard.components.transform.preprocessing_fn",
         custom_config={"language": config.language, "augmentation": augmentation.model_dump(mode="json")},
         splits_config=tfx.proto.SplitsConfig(analyze=[TRAIN], transform=[TRAIN, DEV]),
         disable_analyzer_cache=True,

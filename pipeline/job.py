@@ -9,25 +9,29 @@ from itertools import islice
 from pathlib import Path
 
 from ..models.encoder_files import ENCODER_FILES, encoder_folder
-from ..schema.catalogue import read_catalogue
-from ..schema.corpus import Corpus, open_corpus
+from ..schema.corpus.catalogue import read_catalogue
+from ..schema.corpus.jsonl import read_file
+from ..schema.corpus.layout import unlabelled_file
+from ..schema.corpus.loading import Corpus, open_corpus
+from ..schema.corpus.logs import logged_turns
+from ..schema.corpus.splits import TRAIN
 from ..schema.errors import InputError
-from ..schema.jsonl import read_file
-from ..schema.layout import unlabelled_file
-from ..schema.lineage import lineage_of
-from ..schema.logs import logged_turns
-from ..schema.run_folder import RunFolder
 from ..schema.settings import KINDS
-from ..schema.splits import TRAIN
-from ..schema.text_files import filled_lines, require_readable
-from ..schema.word_vectors import read_vectors
+from ..schema.storage.lineage import lineage_of
+from ..schema.storage.run_folder import RunFolder
+from ..schema.text.files import filled_lines, require_readable
+from ..schema.text.word_vectors import read_vectors
 from ..speech.language import ENGLISH, detect_language
 from . import claim
 from .config import Config, suggestion
 
 _PACKAGE = Path(__file__).parents[1]
 _LANGUAGE_ROWS = 5_000
-_STAGE_SOURCES = ("schema/**/*.py", "schema/tfdv/*", "speech/*.py", "models/**/*.py", "components/*.py")
+_STAGE_SOURCES = (
+    "schema/**/*.py",
+    "schema/tfdv/*",
+    *(f"{folder}/**/*.py" for folder in ("speech", "evaluation", "models", "components")),
+)
 
 
 class NoListsError(InputError):

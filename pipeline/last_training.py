@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..schema.corpus.splits import SPLITS
 from ..schema.errors import InputError
 from ..schema.features import TRANSCRIPT
-from ..schema.run_folder import RunFolder
-from ..schema.splits import SPLITS
-from ..schema.stored_json import read_object
+from ..schema.storage.run_folder import RunFolder
+from ..schema.storage.stored_json import read_object
 
 
 @dataclass(frozen=True)

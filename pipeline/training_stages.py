@@ -5,13 +5,13 @@ from typing import Any
 from tfx import v1 as tfx
 from tfx.dsl.components.base.base_node import BaseNode
 
-from ..components.pretraining_data import ConfusionData, LanguageData
+from ..components.pretrainer.data import ConfusionData, LanguageData
+from ..schema.corpus.splits import DEV, TRAIN
 from ..schema.settings import KINDS
-from ..schema.splits import DEV, TRAIN
 from .job import Job, has_real_pairs
 
 Channel = Any
-_TASK, _PRETRAINING = "misheard.components.trainer.run_fn", "misheard.components.pretrainer.run_fn"
+_TASK, _PRETRAINING = "misheard.components.trainer.run.run_fn", "misheard.components.pretrainer.run.run_fn"
 _EXPORTERS_OWN = {"ngrams", "sure_slots_only"}
 
 

@@ -23,11 +23,11 @@ ASR_RANK = "asr_rank"
 ASR_TEXT = "asr_text"
 ASR_CONFIDENCE = "asr_confidence"
 
-# Whole numbers joined by spaces, one a normalised word. An owner is the index of the slot that the word is in;
-# a source is the position of the transcript's word that it stands for.
-OWNERS = "owners"
-ASR_OWNERS = "asr_owners"
-ASR_SOURCES = "asr_sources"
+# Whole numbers joined by spaces, one a normalised word. A slot id is the index of the slot that the word is in.
+# The alignment is the position of the transcript's word that it stands for.
+SLOT_IDS = "slot_ids"
+ASR_SLOT_IDS = "asr_slot_ids"
+ASR_ALIGNMENT = "asr_alignment"
 
 NO_SLOT = -1
 UNKNOWN = -2

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from .signatures import Request, inputs_for
+from .request import Request
+from .signatures import inputs_for
 
 MODEL_NAME = "misheard"
 # The version before the newest stays loaded, so a rollback is immediate and a pinned client outlives one push.

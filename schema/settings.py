@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from .signatures import HYPOTHESES
+from .request import HYPOTHESES
 
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 

@@ -4,13 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .client import Client
+    from .client.grpc_client import Client
     from .status import ServingError
 
 __all__ = ["Client", "ServingError"]
 
 # Imported on first use: TF Serving's messages bring all of TensorFlow, which `predict` does without.
-_MODULES = {"Client": ".client", "ServingError": ".status"}
+_MODULES = {"Client": ".client.grpc_client", "ServingError": ".status"}
 
 
 def __getattr__(name: str) -> Any:

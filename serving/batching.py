@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import batched, chain
 
-from ..schema.signatures import Answer, Request
+from ..schema.answer import Answer
+from ..schema.request import Request
 
 type Answerer = Callable[[Sequence[Request]], list[Answer]]
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from io import BufferedIOBase
 
 from ..schema import limits
+from ..schema.corpus.jsonl import parse_line
+from ..schema.corpus.rows import heard_text_and_confidence, optional_label
 from ..schema.errors import InputError
-from ..schema.jsonl import parse_line
-from ..schema.rows import heard_text_and_confidence, optional_label
-from ..schema.signatures import Request
+from ..schema.request import Request
 
 _READ_BYTES = 1 << 18
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from ..schema.corpus.utterance import Slot
 from ..schema.features import NO_SLOT, UNKNOWN
-from ..schema.utterance import Slot
-from ..schema.words import Word
+from ..schema.text.words import Word
 
 Phrase = tuple[str, ...]
 
@@ -43,13 +43,13 @@ def phrase_pairs(said: Sequence[str], heard: Sequence[str]) -> Iterator[tuple[Ph
 
 def confused_words(first: Sequence[str], second: Sequence[str]) -> list[int]:
     """For each word of the second text, the position of another word of the first that it stands for, or UNKNOWN."""
-    sources, at = [], 0
+    alignment, at = [], 0
     for said, heard in phrase_pairs(first, second):
         for word in heard:
             nearest = max(said, key=partial(Levenshtein.normalized_similarity, word), default=word)
-            sources.append(UNKNOWN if nearest == word else at + said.index(nearest))
+            alignment.append(UNKNOWN if nearest == word else at + said.index(nearest))
         at += len(said)
-    return sources
+    return alignment
 
 
 def _shared_spaces(first: Phrase, second: Phrase) -> list[tuple[int, int]]:
@@ -79,7 +79,7 @@ def word_error_rate(pairs: Iterable[tuple[Sequence[str], Sequence[str]]]) -> flo
     return errors / max(length, 1)
 
 
-def slot_owners(words: Sequence[Word], slots: Sequence[Slot]) -> list[int]:
+def word_slot_ids(words: Sequence[Word], slots: Sequence[Slot]) -> list[int]:
     """For each word, the index of the slot that it touches, or NO_SLOT."""
     return [
         next((index for index, slot in enumerate(slots) if word.start < slot.end and slot.start < word.end), NO_SLOT)
@@ -87,18 +87,18 @@ def slot_owners(words: Sequence[Word], slots: Sequence[Slot]) -> list[int]:
     ]
 
 
-def carry_slots(said: Sequence[str], owners: Sequence[int], heard: Sequence[str]) -> tuple[list[int], list[int]]:
-    """For each heard word: its slot owner, and the position of the word said in its place. Either can be UNKNOWN."""
+def carry_slots(said: Sequence[str], slot_ids: Sequence[int], heard: Sequence[str]) -> tuple[list[int], list[int]]:
+    """For each heard word: its slot id, and the position of the word said in its place. Either can be UNKNOWN."""
     carried: list[int] = []
-    sources: list[int] = []
+    alignment: list[int] = []
     for block in align(said, heard):
         if len(block.said) == len(block.heard):
-            carried += [owners[position] for position in block.said]
-            sources += block.said
+            carried += [slot_ids[position] for position in block.said]
+            alignment += block.said
             continue
         # Inserted words are judged by their two neighbours.
         around = block.said or (block.said.start - 1, block.said.start)
-        candidates = {owners[position] if 0 <= position < len(owners) else NO_SLOT for position in around}
+        candidates = {slot_ids[position] if 0 <= position < len(slot_ids) else NO_SLOT for position in around}
         carried += [candidates.pop() if len(candidates) == 1 else UNKNOWN] * len(block.heard)
-        sources += [UNKNOWN] * len(block.heard)
-    return carried, sources
+        alignment += [UNKNOWN] * len(block.heard)
+    return carried, alignment

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..schema.utterance import Hypothesis, Utterance
-from ..schema.words import locate_words, words
-from .alignment import carry_slots, slot_owners
+from ..schema.corpus.utterance import Hypothesis, Utterance
+from ..schema.text.words import locate_words, words
+from .alignment import carry_slots, word_slot_ids
 
 # A catalogue vouches for its values, however many they are, as much as common use would.
 _SHARE_OF_A_LISTED = 0.3
@@ -114,9 +114,9 @@ def mentions(row: Utterance, heard: Sequence[Hypothesis], language: str) -> Iter
     if not row.slots:
         return
     located, texts = locate_words(row.transcript, language), [words(each.text, language) for each in heard]
-    owners, _ = carry_slots([word.text for word in located], slot_owners(located, row.slots), texts[0])
+    slot_ids, _ = carry_slots([word.text for word in located], word_slot_ids(located, row.slots), texts[0])
     for index, slot in enumerate(row.slots):
-        if found := " ".join(word for word, owner in zip(texts[0], owners, strict=True) if owner == index):
+        if found := " ".join(word for word, slot_id in zip(texts[0], slot_ids, strict=True) if slot_id == index):
             yield Mention(
                 value_of(slot.name, slot.value, language), Value(slot.name, found), list(map(" ".join, texts))
             )

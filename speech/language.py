@@ -6,7 +6,7 @@ from itertools import islice
 
 import wordfreq
 
-from ..schema.words import words
+from ..schema.text.words import words
 from .lexicon import word_frequencies
 
 ENGLISH, UNDETERMINED = "en", "und"

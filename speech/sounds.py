@@ -1,4 +1,4 @@
-"""How English words sound, a character a phone. `models.sounds` runs the same tables in the graph."""
+"""How English words sound, a character a phone. `models.slots.sounds` runs the same tables in the graph."""
 
 import re
 import string

@@ -14,11 +14,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 from safetensors.numpy import save_file
 
-from misheard.pipeline.commands.demo import DEMO_CORPUS
-from misheard.schema.words import words
+from misheard.cli.commands.demo import DEMO_CORPUS
+from misheard.schema.text.words import words
 
 # No library may look for cloud credentials or a metadata server.
 os.environ.update(NO_GCE_CHECK="true", GCE_METADATA_HOST="127.0.0.1:9", GCE_METADATA_IP="127.0.0.1:9")
@@ -26,6 +27,12 @@ os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def shared_folder(tmp_path_factory):
+    """The same for all of xdist's workers, so that only one of them trains."""
+    own = tmp_path_factory.getbasetemp()
+    return own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
 
 
 def run_misheard(*arguments, stdin=None):
@@ -77,7 +84,15 @@ def demo_rows():
 @pytest.fixture(scope="session")
 def tiny_encoder(tmp_path_factory, demo_rows):
     """A one-layer BERT checkpoint with random weights, which learns the demo corpus in seconds."""
-    folder, width = tmp_path_factory.mktemp("encoder"), 64
+    folder = shared_folder(tmp_path_factory) / "encoder"
+    with FileLock(f"{folder}.lock"):
+        if not folder.exists():
+            write_tiny_encoder(folder, demo_rows)
+    return folder
+
+
+def write_tiny_encoder(folder, demo_rows, width=64):
+    folder.mkdir()
     letters = [prefix + letter for letter in string.ascii_lowercase for prefix in ("", "##")]
     said = sorted({word for row in demo_rows for word in words(row["transcript"])} - set(letters))
     vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *letters, *said]
@@ -100,7 +115,6 @@ def tiny_encoder(tmp_path_factory, demo_rows):
     for name in ("embeddings.", layer + "attention.output.", layer + "output."):
         weights |= {f"{name}LayerNorm.weight": np.ones(width), f"{name}LayerNorm.bias": np.zeros(width)}
     save_file({name: value.astype(np.float32) for name, value in weights.items()}, folder / "model.safetensors")
-    return folder
 
 
 @pytest.fixture(scope="session")
@@ -113,8 +127,14 @@ def tiny_config(tmp_path_factory, tiny_encoder):
 
 @pytest.fixture(scope="session")
 def first_training(tmp_path_factory, tiny_config):
-    run = tmp_path_factory.mktemp("trained") / "a run"
-    done = run_misheard("train", DEMO_CORPUS, "--out", run, "--config", tiny_config)
+    shared = shared_folder(tmp_path_factory)
+    run, printed = shared / "a run", shared / "first-training.json"
+    with FileLock(shared / "training.lock"):
+        if not printed.exists():
+            printed.write_text(
+                json.dumps(vars(run_misheard("train", DEMO_CORPUS, "--out", run, "--config", tiny_config)))
+            )
+    done = subprocess.CompletedProcess(**json.loads(printed.read_text()))
     assert done.returncode == 0, done.stdout + done.stderr
     return run, done
 

@@ -4,12 +4,12 @@ import gzip
 import re
 from collections import defaultdict
 
-from misheard.schema.signatures import Answer, FoundSlot
-from misheard.schema.utterance import Hypothesis, Slot, Utterance
-from misheard.speech.cases import cases_by_view
-from misheard.speech.measures import Score, Tally
-from misheard.speech.outcomes import CANDIDATE, SERVED, Outcome, views_of
-from misheard.speech.slicing import SLICES, slice_features
+from misheard.evaluation.cases import cases_by_view
+from misheard.evaluation.measures import Score, Tally
+from misheard.evaluation.outcomes import CANDIDATE, SERVED, Outcome, views_of
+from misheard.evaluation.slicing import SLICES, slice_features
+from misheard.schema.answer import Answer, FoundSlot
+from misheard.schema.corpus.utterance import Hypothesis, Slot, Utterance
 
 _SLOT = re.compile(r"\[([^:]+): ([^\]]+)\]")
 

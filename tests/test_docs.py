@@ -1,6 +1,6 @@
 """Runs the commands that the walkthrough shows, and the Keras example.
 
-`tests/pipeline/commands/test_demo.py` runs the README's.
+`tests/cli/commands/test_demo.py` runs the README's.
 """
 
 import re

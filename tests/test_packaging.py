@@ -12,9 +12,9 @@ def test_a_build_has_one_top_level_name_and_every_file_that_the_code_reads(tmp_p
     assert [path.name for path in (tmp_path / "lib").iterdir()] == ["misheard"]
     needed = [
         file.relative_to(CHECKOUT)
-        for folder in ("schema", "speech", "models", "components", "pipeline")
+        for folder in ("schema", "speech", "evaluation", "models", "components", "serving", "pipeline", "cli")
         for file in (CHECKOUT / folder).rglob("*.*")
-        if file.suffix != ".pyc"
+        if file.suffix != ".pyc" and file.name != "compose.yaml"
     ]
     assert len(needed) > 100
     needed += ["examples/demo.jsonl", "run", "requirements.lock"]

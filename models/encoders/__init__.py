@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import keras
 
 from ...schema.settings import Architecture
-from ..piece_inputs import PieceInputs
+from ..inputs.piece_inputs import PieceInputs
 
 Tensor = Any
 

@@ -6,12 +6,12 @@ import keras
 from keras import ops
 
 from ...schema.settings import Architecture
-from ..nbest import EVIDENCE_KINDS
-from ..piece_inputs import PieceInputs
-from ..tokenisers import WholeWords
-from ..word_features import WORD_BUCKETS
-from ..word_layers import Table, at_words, masked, windows
+from ..inputs.nbest import EVIDENCE_KINDS
+from ..inputs.piece_inputs import PieceInputs
+from ..inputs.tokenisers import WholeWords
+from ..inputs.word_features import WORD_BUCKETS
 from . import Encoder, Prepared, Tensor
+from .word_layers import Embedding, at_words, masked, windows
 
 WIDTH = 64
 
@@ -22,7 +22,7 @@ class BagOfWords(Encoder):
     def __init__(self, width: int, dropout: float, **kwargs: Any) -> None:
         super().__init__(dtype="float32", **kwargs)
         self.width, self.word_width = width, 3 * width
-        self.ngrams, self.evidence = Table(WORD_BUCKETS, width), Table(EVIDENCE_KINDS, 1)
+        self.ngrams, self.evidence = Embedding(WORD_BUCKETS, width), Embedding(EVIDENCE_KINDS, 1)
         self.dropout = keras.layers.Dropout(dropout)
         self.built = True
 

@@ -7,10 +7,10 @@ import numpy as np
 from keras import ops
 
 from ...schema.settings import Architecture
-from ..checkpoint import load_checkpoint
-from ..nbest import EVIDENCE_KINDS
-from ..word_layers import Table, at_each, at_words, max_pooled, mean_pooled, standardised, windows
+from ..inputs.nbest import EVIDENCE_KINDS
 from . import Encoder, Prepared, Tensor
+from .checkpoint import load_checkpoint
+from .word_layers import Embedding, at_each, at_words, max_pooled, mean_pooled, standardised, windows
 
 WIDTH = 192
 _REACHES = (1, 2, 1)
@@ -20,9 +20,9 @@ class Convolutions(Encoder):
     def __init__(self, pieces: np.ndarray, width: int, dropout: float, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.width = self.word_width = width
-        self.pieces = Table(*pieces.shape, trainable=False)
+        self.pieces = Embedding(*pieces.shape, trainable=False)
         self.pieces.set_weights([standardised(pieces)])
-        self.evidence = Table(EVIDENCE_KINDS, width)
+        self.evidence = Embedding(EVIDENCE_KINDS, width)
         self.dropout = keras.layers.Dropout(dropout, dtype=self.dtype_policy)
         self.projection, self.context = self._dense(pieces.shape[1], None), self._dense(width, None)
         self.convolutions = [self._dense(3 * width, "relu") for _ in _REACHES]

@@ -7,8 +7,8 @@ import numpy as np
 from keras import ops
 
 from ...schema.settings import Architecture
-from ..word_layers import WordVectors, at_words, masked, vector_inputs, windows
 from . import Encoder, Prepared, Tensor
+from .word_layers import WordVectors, at_words, masked, vector_inputs, windows
 
 WIDTH = 256
 

@@ -6,8 +6,8 @@ import keras
 import numpy as np
 
 from ...schema.settings import Architecture
-from ..word_layers import WordVectors, at_words, both_ways, max_pooled, vector_inputs
 from . import Encoder, Prepared, Tensor
+from .word_layers import WordVectors, at_words, both_ways, max_pooled, vector_inputs
 
 WIDTH = 256
 

@@ -6,10 +6,10 @@ import numpy as np
 from keras import ops
 
 from ...schema.settings import Architecture
-from ..word_features import characters
-from ..word_layers import CharacterConvolution, vector_inputs
+from ..inputs.word_features import characters
 from . import Prepared, Tensor
 from .lstm import Lstm
+from .word_layers import CharacterConvolution, vector_inputs
 
 WIDTH, _FILTERS = 768, 32
 

@@ -6,13 +6,13 @@ import keras
 from keras import ops
 
 from ...schema.settings import Architecture
-from ..losses import q_loss
-from ..nbest import EVIDENCE_KINDS
-from ..piece_inputs import PieceInputs
-from ..tokenisers import WholeWords
-from ..word_features import characters
-from ..word_layers import CharacterConvolution, Table, at_words, both_ways, lstm, max_pooled
+from ..inputs.nbest import EVIDENCE_KINDS
+from ..inputs.piece_inputs import PieceInputs
+from ..inputs.tokenisers import WholeWords
+from ..inputs.word_features import characters
+from ..training.losses import q_loss
 from . import Encoder, Prepared, Tensor
+from .word_layers import CharacterConvolution, Embedding, at_words, both_ways, lstm, max_pooled
 
 WIDTH = 256
 _FILTERS = 128
@@ -21,7 +21,7 @@ _WORD_CLASSES = 2048
 
 
 class BiLanguageModel(keras.layers.Layer):
-    """Words from their characters, then two LSTMs that read forwards and two that read backwards."""
+    """LocatedWords from their characters, then two LSTMs that read forwards and two that read backwards."""
 
     def __init__(self, width: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -77,7 +77,7 @@ class SpokenVec(Encoder):
         self.frozen = BiLanguageModel(width, dtype=self.dtype_policy)
         self.frozen.trainable = False
         self.mix = self.add_weight((3,), "zeros", name="mix")
-        self.evidence = Table(EVIDENCE_KINDS, 2 * width)
+        self.evidence = Embedding(EVIDENCE_KINDS, 2 * width)
         self.classifier = both_ways(width, 2 * width, self.dtype_policy, dropout=dropout)
         self.built = True
 

@@ -6,10 +6,10 @@ import keras_hub
 import numpy as np
 
 from ...schema.settings import Architecture
-from ..bert import TransformerBlock, TransformerEncoder
-from ..checkpoint import load_checkpoint
-from ..piece_inputs import MAX_PIECES
+from ..inputs.piece_inputs import MAX_PIECES
 from . import Prepared
+from .bert import TransformerBlock, TransformerEncoder
+from .checkpoint import load_checkpoint
 
 
 def prepare(architecture: Architecture, language: str) -> Prepared:

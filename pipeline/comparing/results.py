@@ -8,14 +8,14 @@ from rich import box
 from rich.console import Console
 from rich.table import Table as Grid
 
-from ...schema.utterance import SIMULATED
-from ...schema.whole_files import write_json
-from ...speech.measures import FDCER, FIGURE_NAMES, INTENT_ERROR, SEMER
+from ...evaluation.measures import FDCER, FIGURE_NAMES, INTENT_ERROR, SEMER
+from ...evaluation.variant_comparison import Row, Table
+from ...schema.corpus.utterance import SIMULATED
+from ...schema.storage.atomic_writes import write_json
 from ..report.headline import Headline
 from ..report.page import render
-from ..summary import SIMULATED_REMARK
+from ..report.remarks import SIMULATED_REMARK
 from .study import Study
-from .table import Row, Table
 from .trainings import Trained
 
 RESULTS_FILE = "comparison.json"

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from rich.console import Console
 
+from ...cli.terminal import stages_shown
 from ...schema.errors import InputError
-from ...schema.run_folder import RunFolder
+from ...schema.storage.run_folder import RunFolder
 from ..job import Job, NoListsError
-from ..terminal import stages_shown
 from .study import Study
 
 

@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from ...schema.rows import TRANSCRIPT
+from ...schema.corpus.rows import TRANSCRIPT
 
 GREY = "#66707d"
 # Okabe and Ito's, which colour-blind readers can tell apart.

@@ -6,12 +6,12 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from ...speech.harm import SlotErrors
-from ...speech.measures import COUNT, INTENT_ERROR, SEMER
-from ...speech.outcomes import CANDIDATE, SERVED
-from ...speech.reliability import Reliability
-from ...speech.significance import share_interval
-from ...speech.slicing import CONFIDENCE_BAND, CONFIDENCE_BANDS, WORD_ERROR_BAND, WORD_ERROR_BANDS
+from ...evaluation.harm import SlotErrors
+from ...evaluation.measures import COUNT, INTENT_ERROR, SEMER
+from ...evaluation.outcomes import CANDIDATE, SERVED
+from ...evaluation.reliability import Reliability
+from ...evaluation.significance import share_interval
+from ...evaluation.slicing import CONFIDENCE_BAND, CONFIDENCE_BANDS, WORD_ERROR_BAND, WORD_ERROR_BANDS
 from .canvas import GREY, Chart, add_legend, drawn, label
 
 _TITLES = {INTENT_ERROR: "Intent error, %", SEMER: "SemER (intents and slots), %"}

@@ -7,19 +7,19 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ...schema.rows import TRANSCRIPT
-from ...schema.utterance import Slot
-from ...speech.cases import Case, cases_by_view, error_figures
-from ...speech.harm import Harm, harm_by_label, harm_by_slot, slot_errors
-from ...speech.measures import COUNT, INTENT_ERROR
-from ...speech.mishearings import Mishearing, costliest_mishearings
-from ...speech.outcomes import CANDIDATE, SERVED, read_outcomes
-from ...speech.reliability import Reliability
-from ...speech.significance import Rate, share_interval
-from ...speech.slicing import CONFIDENCE_BAND, DOMAIN, INTENT, RELEASE, WORD_ERROR_BAND, slice_features
-from ..summary import view_rows
+from ...evaluation.cases import Case, cases_by_view, error_figures
+from ...evaluation.harm import Harm, harm_by_label, harm_by_slot, slot_errors
+from ...evaluation.measures import COUNT, INTENT_ERROR
+from ...evaluation.mishearings import Mishearing, costliest_mishearings
+from ...evaluation.outcomes import CANDIDATE, SERVED, read_outcomes
+from ...evaluation.reliability import Reliability
+from ...evaluation.significance import Rate, share_interval
+from ...evaluation.slicing import CONFIDENCE_BAND, DOMAIN, INTENT, RELEASE, WORD_ERROR_BAND, slice_features
+from ...schema.corpus.rows import TRANSCRIPT
+from ...schema.corpus.utterance import Slot
 from . import charts
 from .canvas import Chart, colours_of
+from .remarks import view_rows
 
 SLOT = "slot"
 MISHEARINGS_SHOWN = 8
@@ -35,7 +35,7 @@ class Estimate(NamedTuple):
 
 class Evaluation:
     def __init__(self, folder: Path, slices: list[dict[str, Any]], language: str) -> None:
-        """`slices` are the metrics in `folder`, as `components.evaluation.read_slices` gives them."""
+        """`slices` are the metrics in `folder`, as `components.evaluator.tfma_job.read_slices` gives them."""
         self.folder, self.language, self._slices = folder, language, slices
         self.cases = cases_by_view(read_outcomes(folder), language)
         self.views = view_rows(slices)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ..advice import Advice
+from ...evaluation.advice import Advice
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from ...schema.errors import InputError
-from ...schema.run_folder import RunFolder
-from ...schema.stored_json import read_object
-from ..evaluation_folder import EvaluationFolder
+from ...schema.storage.run_folder import RunFolder
+from ...schema.storage.stored_json import read_object
+from ..evaluating.folder import EvaluationFolder
 from ..last_training import LastTraining
 from .evaluation import Evaluation
 

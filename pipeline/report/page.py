@@ -7,21 +7,21 @@ from typing import Any
 
 import jinja2
 
-from ...schema.rows import TRANSCRIPT
-from ...schema.run_folder import ERRORS_FILE, REPORT_FILE
-from ...schema.whole_files import write_text
-from ...speech.cases import word_error
-from ...speech.harm import slot_errors
-from ...speech.measures import FIGURE_NAMES
-from ...speech.mishearings import stretches
-from ...speech.release_comparison import gap_rate
-from ...speech.significance import p_text
-from ...speech.slicing import DOMAIN, INTENT
-from ..summary import figures_shown
+from ...evaluation.cases import word_error
+from ...evaluation.harm import slot_errors
+from ...evaluation.measures import FIGURE_NAMES
+from ...evaluation.mishearings import stretches
+from ...evaluation.release_comparison import gap_rate
+from ...evaluation.significance import p_text
+from ...evaluation.slicing import DOMAIN, INTENT
+from ...schema.corpus.rows import TRANSCRIPT
+from ...schema.storage.atomic_writes import write_text
+from ...schema.storage.run_folder import ERRORS_FILE, REPORT_FILE
 from .canvas import colours_of
 from .errors_csv import errors_csv
 from .evaluation import SLOT, Evaluation, slots_text
 from .headline import Headline
+from .remarks import figures_shown
 
 _HARMS_SHOWN = 6
 

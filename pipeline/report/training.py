@@ -3,17 +3,17 @@
 from collections import Counter
 from pathlib import Path
 
-from ...schema.rows import TRANSCRIPT
-from ...schema.run_folder import RunFolder
-from ...schema.splits import TRAIN
-from ...schema.utterance import SIMULATED
-from ...schema.words import words
+from ...schema.corpus.rows import TRANSCRIPT
+from ...schema.corpus.splits import TRAIN
+from ...schema.corpus.utterance import SIMULATED
+from ...schema.storage.run_folder import RunFolder
+from ...schema.text.words import words
 from ..last_training import LastTraining
-from ..summary import SIMULATED_REMARK, hypothesis_remarks, left_out_remarks, overlap_remark, verdict_remarks
 from .evaluation import Evaluation
 from .headline import Headline
 from .loading import evaluation_of
 from .page import write_page
+from .remarks import SIMULATED_REMARK, hypothesis_remarks, left_out_remarks, overlap_remark, verdict_remarks
 
 
 def write_report(run: RunFolder) -> Path:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ...schema.errors import InputError
-from ...schema.run_folder import RunFolder
+from ...schema.storage.run_folder import RunFolder
 from .. import exit_status
 from ..config import Config
 from ..job import Job

@@ -1,9 +1,9 @@
-"""Readers of labelled data. Each turns its format into corpus rows, which `schema.records` then checks."""
+"""Readers of labelled data. Each turns its format into rows, which `schema.corpus.records` then checks."""
 
 from pathlib import Path
 
 from ..errors import InputError
-from ..text_files import extension, first_line
+from ..text.files import extension, first_line
 from . import native, rasa, sequences, slurp, table
 from .reader import Reader
 

@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 from typing import Any
 
+from ..corpus.rows import shown, tidy
 from ..errors import InputError
 from ..findings import Findings
-from ..rows import shown, tidy
 
 # No part may hold its own opening bracket, which keeps matching linear. "[words](https://...)" is a link.
 _RASA = (

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from ..corpus.jsonl import JSON_EXTENSIONS, numbered_lines, parse_line
+from ..corpus.rows import ROW_KEYS, json_object, shown
 from ..errors import InputError
 from ..findings import Findings
-from ..jsonl import JSON_EXTENSIONS, numbered_lines, parse_line
-from ..rows import ROW_KEYS, json_object, shown
-from ..text_files import extension, first_line
+from ..text.files import extension, first_line
 from .reader import Row
 
 EXTENSIONS = JSON_EXTENSIONS

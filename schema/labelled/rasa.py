@@ -5,10 +5,10 @@ from pathlib import Path
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
+from ..corpus.rows import shown
 from ..errors import InputError
 from ..findings import Findings
-from ..rows import shown
-from ..text_files import extension, files_under
+from ..text.files import extension, files_under
 from . import inline_slots
 from .reader import Row
 from .yaml_nodes import documents, line_of

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from ..corpus.rows import shown, tidy
 from ..errors import InputError
 from ..findings import Findings
-from ..rows import shown, tidy
-from ..text_files import filled_lines
+from ..text.files import filled_lines
 from .reader import Row
 
 EXTENSIONS = ()

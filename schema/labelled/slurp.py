@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from ..corpus.jsonl import JSON_EXTENSIONS
+from ..corpus.rows import optional_label, required_text, shown, tidy
+from ..corpus.splits import SPLITS
 from ..errors import InputError
 from ..findings import Findings
-from ..jsonl import JSON_EXTENSIONS
-from ..rows import optional_label, required_text, shown, tidy
-from ..splits import SPLITS
 from . import inline_slots
 from .native import json_rows
 from .reader import Row

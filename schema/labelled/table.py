@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from .. import limits
+from ..corpus.rows import hypothesis_from_row, shown, tidy
 from ..errors import InputError
 from ..findings import Findings
-from ..rows import hypothesis_from_row, shown, tidy
-from ..text_files import text_lines
-from ..typed_numbers import typed_number
+from ..text.files import text_lines
+from ..text.typed_numbers import typed_number
 from . import inline_slots
 from .reader import Row
 from .table_header import Header, find_header

@@ -8,9 +8,9 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from ..corpus.rows import shown, tidy
 from ..errors import InputError
-from ..rows import shown, tidy
-from ..text_files import text_lines
+from ..text.files import text_lines
 
 USUAL_NAMES = {
     "text": ("text", "utterance", "transcript", "sentence"),

@@ -6,7 +6,7 @@ import yaml
 
 from .. import limits
 from ..errors import InputError
-from ..text_files import read_document
+from ..text.files import read_document
 
 _LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
 

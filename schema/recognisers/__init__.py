@@ -4,8 +4,8 @@ from pydantic import ValidationError
 
 from ..errors import InputError
 from ..findings import Findings
-from . import aws, azure, deepgram, google, nemo, whisper
-from .response import Heard, Vendor, folded_keys, joined
+from .response import ScoredText, Vendor, folded_keys, joined
+from .vendors import aws, azure, deepgram, google, nemo, whisper
 
 # The first that matches reads the response.
 VENDORS: tuple[Vendor, ...] = (
@@ -18,7 +18,7 @@ VENDORS: tuple[Vendor, ...] = (
 )
 
 
-def hypotheses_from_response(response: object, findings: Findings | None = None) -> list[Heard]:
+def hypotheses_from_response(response: object, findings: Findings | None = None) -> list[ScoredText]:
     """A vendor's parsed response as (text, confidence or None), best first. Silence is one empty text.
 
     Raises InputError, with the cause alone, for a failed request or an unknown layout.

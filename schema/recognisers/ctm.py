@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..findings import Findings
-from ..text_files import extension, filled_lines
-from ..typed_numbers import typed_number
+from ..text.files import extension, filled_lines
+from ..text.typed_numbers import typed_number
 from .kaldi import as_words, gather_ranks
 from .output import Output
 from .response import HIGHEST_CONFIDENCE, Segment, joined, mean_confidence

@@ -6,7 +6,7 @@ from pathlib import Path
 from .. import limits
 from ..errors import InputError
 from ..findings import Findings
-from ..text_files import extension, files_under, first_line, require_readable
+from ..text.files import extension, files_under, first_line, require_readable
 from . import ctm, json_files, kaldi
 from .output import Output, OutputReader
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from .. import limits
+from ..corpus.records import Consistency, Record
+from ..corpus.rows import hypothesis_from_row, shown
+from ..corpus.utterance import Hypothesis
 from ..errors import InputError
 from ..findings import Findings, place
-from ..records import Consistency, Record
-from ..rows import hypothesis_from_row, shown
-from ..utterance import Hypothesis
 from .files import read_outputs
 from .output import Output
 from .row_names import Match, RowNames, Target

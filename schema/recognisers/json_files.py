@@ -6,11 +6,11 @@ from itertools import islice
 from pathlib import Path
 
 from .. import limits
+from ..corpus.jsonl import JSON_EXTENSIONS, parse_line
+from ..corpus.rows import tidy
 from ..errors import InputError
 from ..findings import Findings
-from ..jsonl import JSON_EXTENSIONS, parse_line
-from ..rows import tidy
-from ..text_files import extension, filled_lines, read_document
+from ..text.files import extension, filled_lines, read_document
 from . import hypotheses_from_response
 from .output import Output
 

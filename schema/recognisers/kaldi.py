@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from ..corpus.rows import tidy
 from ..errors import InputError
 from ..findings import Findings
-from ..rows import tidy
-from ..text_files import extension, filled_lines
+from ..text.files import extension, filled_lines
 from .output import Output
 
 EXTENSIONS = ()

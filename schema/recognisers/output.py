@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from ..findings import Findings
-from .response import Heard
+from .response import ScoredText
 
 
 class Output(NamedTuple):
@@ -14,7 +14,7 @@ class Output(NamedTuple):
     file: Path
     line: int | None
     names: tuple[str, ...]
-    heard: list[Heard]
+    heard: list[ScoredText]
 
 
 class OutputReader(Protocol):

@@ -7,11 +7,11 @@ from typing import Annotated, Any, NamedTuple, Protocol
 from pydantic import AfterValidator, BaseModel, ConfigDict, FailFast, Field, model_validator
 
 from .. import limits
+from ..corpus.rows import tidy
 from ..errors import InputError
 from ..findings import Findings
-from ..rows import tidy
 
-Heard = tuple[str, float | None]
+ScoredText = tuple[str, float | None]
 
 # Posteriors summed in single precision come out a little over 1.
 HIGHEST_CONFIDENCE = 1.01
@@ -24,7 +24,7 @@ type Many[Item] = Annotated[list[Item], FailFast()]
 class Segment(NamedTuple):
     """Segments follow one another; alternatives, best first, are rivals for the same stretch."""
 
-    alternatives: Sequence[Heard]
+    alternatives: Sequence[ScoredText]
     channel: int | str = 0
 
 
@@ -66,7 +66,7 @@ def mean_confidence(confidences: Iterable[float | None]) -> float | None:
     return fmean(known) if known else None
 
 
-def joined(segments: Iterable[Segment], findings: Findings) -> list[Heard]:
+def joined(segments: Iterable[Segment], findings: Findings) -> list[ScoredText]:
     """The n-th hypothesis takes each segment's n-th alternative, or its best where it has fewer."""
     spoken = [segment for segment in segments if any(text.strip() for text, _ in segment.alternatives)]
     if not spoken:
@@ -91,7 +91,7 @@ def joined(segments: Iterable[Segment], findings: Findings) -> list[Heard]:
     return list(hypotheses.items())
 
 
-def _in_a_row(parts: list[Heard]) -> Heard:
+def _in_a_row(parts: list[ScoredText]) -> ScoredText:
     """The confidence is the parts' mean, weighted by words, and is unknown if any part's is."""
     text = tidy(" ".join(text for text, _ in parts))
     known = [(confidence, len(text.split()) or 1) for text, confidence in parts if confidence is not None]

@@ -5,8 +5,8 @@ import re
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from ..records import Record
-from ..rows import tidy
+from ..corpus.records import Record
+from ..corpus.rows import tidy
 
 _AUDIO = "wav|flac|mp3|mp4|m4a|mpga|og[ga]|opus|webm|aac|amr|aiff?|wma|mov|mkv|sph|raw|pcm"
 _ENDINGS = re.compile(rf"(\.({_AUDIO}|words|jsonl?|gz)){{1,4}}$", re.IGNORECASE)

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..corpus.records import Record
+from ..corpus.rows import shown, tidy
 from ..errors import InputError
 from ..findings import Findings
-from ..records import Record
-from ..rows import shown, tidy
-from ..text_files import filled_lines, require_readable
-from ..words import words
+from ..text.files import filled_lines, require_readable
+from ..text.words import words
 
 
 def with_recordings(records: Sequence[Record], file: Path, findings: Findings) -> list[Record]:

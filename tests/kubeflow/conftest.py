@@ -13,8 +13,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from misheard.cli.main import main
 from misheard.kubeflow import client
-from misheard.pipeline.cli import main
 
 
 class TaskRunner:

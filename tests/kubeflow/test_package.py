@@ -26,7 +26,7 @@ def test_the_package_is_strict_kfp_with_a_task_for_each_node_in_turn(compiled, t
 
     from misheard.pipeline.dag import pipeline_for
     from misheard.pipeline.job import Job
-    from misheard.schema.run_folder import RunFolder
+    from misheard.schema.storage.run_folder import RunFolder
 
     spec, platform, containers, pods = compiled()
     assert ParseDict(spec, protos.PipelineSpec()).schema_version == "2.1.0"

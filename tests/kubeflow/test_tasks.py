@@ -9,9 +9,9 @@ import pytest
 from misheard import Config, InputError
 from misheard.pipeline import claim
 from misheard.pipeline.job import Job
-from misheard.schema.rows import utterance_from_row
-from misheard.schema.run_folder import RunFolder
-from misheard.schema.splits import TEST, split_key, split_of
+from misheard.schema.corpus.rows import utterance_from_row
+from misheard.schema.corpus.splits import TEST, split_key, split_of
+from misheard.schema.storage.run_folder import RunFolder
 
 
 def write(file, rows):

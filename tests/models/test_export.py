@@ -4,8 +4,8 @@ import unicodedata
 
 import pytest
 
-from misheard.schema.signatures import Request
-from misheard.serving.local_model import LocalModel
+from misheard.schema.request import Request
+from misheard.serving.runtime.local_model import LocalModel
 
 
 @pytest.fixture(scope="module")

@@ -3,8 +3,8 @@ import argparse
 import pytest
 
 from misheard import Config, InputError
+from misheard.cli.config_options import add_config_arguments, config_from
 from misheard.pipeline.built_in import PRESETS
-from misheard.pipeline.commands.config_options import add_config_arguments, config_from
 
 
 def loaded(tmp_path, text, preset="default"):

@@ -9,9 +9,9 @@ import sentencepiece
 
 from misheard import Config
 from misheard.pipeline.job import Job
-from misheard.schema.run_folder import RunFolder
-from misheard.schema.signatures import Request
-from misheard.serving.local_model import LocalModel
+from misheard.schema.request import Request
+from misheard.schema.storage.run_folder import RunFolder
+from misheard.serving.runtime.local_model import LocalModel
 
 # For each language: devices, then the sentences that switch one on and off.
 LANGUAGES = [

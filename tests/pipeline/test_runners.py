@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
+from misheard.cli.commands.demo import DEMO_CORPUS
+from misheard.evaluation.measures import COUNT
+from misheard.evaluation.outcomes import CANDIDATE
 from misheard.pipeline import runners
-from misheard.pipeline.commands.demo import DEMO_CORPUS
-from misheard.schema.run_folder import RunFolder
-from misheard.speech.measures import COUNT
-from misheard.speech.outcomes import CANDIDATE
+from misheard.schema.storage.run_folder import RunFolder
 
 LOCAL, VERTEX = (Path(runners.__file__).with_name(name) for name in ("local.py", "vertex.py"))
 needs_pip = pytest.mark.skipif(not shutil.which("pip"), reason="the TFX command line calls pip")

@@ -1,6 +1,6 @@
+from misheard.schema.corpus.layout import corpus_files
+from misheard.schema.corpus.records import read_records
 from misheard.schema.findings import Findings
-from misheard.schema.layout import corpus_files
-from misheard.schema.records import read_records
 
 
 def read_rows(path, columns=None, *, notes=None):

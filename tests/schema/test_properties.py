@@ -10,11 +10,11 @@ import yaml
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from misheard.schema.corpus.rows import utterance_from_row
+from misheard.schema.corpus.utterance import Slot, Utterance
 from misheard.schema.errors import InputError
 from misheard.schema.findings import Findings
 from misheard.schema.recognisers.files import read_outputs
-from misheard.schema.rows import utterance_from_row
-from misheard.schema.utterance import Slot, Utterance
 
 from .reading import read_rows
 

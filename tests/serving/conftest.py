@@ -13,10 +13,10 @@ from pathlib import Path
 import grpc
 import pytest
 
-from misheard.schema.run_folder import RunFolder
-from misheard.schema.signatures import Answer
-from misheard.serving.local_model import LocalModel
+from misheard.schema.answer import Answer
+from misheard.schema.storage.run_folder import RunFolder
 from misheard.serving.request_lines import request_from_json
+from misheard.serving.runtime.local_model import LocalModel
 
 
 @dataclass

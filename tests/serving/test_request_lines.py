@@ -6,7 +6,7 @@ import pytest
 from misheard.schema import limits
 from misheard.schema.errors import InputError
 from misheard.schema.signatures import inputs_for
-from misheard.serving.heard import request_from
+from misheard.serving.client.heard import request_from
 from misheard.serving.request_lines import arrived_lines, parse_request
 
 

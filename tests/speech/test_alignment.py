@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from misheard.schema.corpus.utterance import Slot
 from misheard.schema.features import NO_SLOT, UNKNOWN
-from misheard.schema.utterance import Slot
-from misheard.schema.words import locate_words
-from misheard.speech.alignment import align, carry_slots, confused_words, phrase_pairs, slot_owners
+from misheard.schema.text.words import locate_words
+from misheard.speech.alignment import align, carry_slots, confused_words, phrase_pairs, word_slot_ids
 
-SAID, OWNERS = ["fly", "to", "new", "york", "today"], [NO_SLOT, NO_SLOT, 0, 0, 1]
+SAID, SLOT_IDS = ["fly", "to", "new", "york", "today"], [NO_SLOT, NO_SLOT, 0, 0, 1]
 MARKS = {NO_SLOT: "-", UNKNOWN: "?", 0: "0", 1: "1"}
 
 
@@ -25,16 +25,16 @@ MARKS = {NO_SLOT: "-", UNKNOWN: "?", 0: "0", 1: "1"}
     ],
 )
 def test_slots_carry_over_where_alignment_is_clear(heard, marks):
-    owners, _ = carry_slots(SAID, OWNERS, heard.split())
-    assert "".join(MARKS[owner] for owner in owners) == marks
+    slot_ids, _ = carry_slots(SAID, SLOT_IDS, heard.split())
+    assert "".join(MARKS[owner] for owner in slot_ids) == marks
 
 
 def test_only_word_for_word_positions_have_a_source():
-    assert carry_slots(SAID, OWNERS, ["fry", "to", "newark", "today"])[1] == [0, 1, UNKNOWN, 4]
+    assert carry_slots(SAID, SLOT_IDS, ["fry", "to", "newark", "today"])[1] == [0, 1, UNKNOWN, 4]
 
 
 def test_every_word_of_a_token_belongs_to_its_slot():
-    assert slot_owners(locate_words("at 5:30, ok"), [Slot("time", "5:30", 3, 7)]) == [NO_SLOT, 0, 0, NO_SLOT]
+    assert word_slot_ids(locate_words("at 5:30, ok"), [Slot("time", "5:30", 3, 7)]) == [NO_SLOT, 0, 0, NO_SLOT]
 
 
 @given(st.lists(st.sampled_from("abc")), st.lists(st.sampled_from("abc")))

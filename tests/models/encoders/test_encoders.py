@@ -7,21 +7,22 @@ import tensorflow as tf
 
 from misheard import Config
 from misheard.models.confidence_aware import ConfidenceAwareDense
-from misheard.models.decision import Decision
+from misheard.models.decoding.decision import Decision
+from misheard.models.decoding.novelty import Novelty
 from misheard.models.encoders import prepare
 from misheard.models.export import ServedModel
+from misheard.models.inputs.normaliser import Normaliser, split_joined
 from misheard.models.labels import Labels
-from misheard.models.normaliser import Normaliser, split_joined
-from misheard.models.novelty import Novelty
-from misheard.models.optimiser import FineTuningAdam
-from misheard.models.paired_training import PairedTraining
 from misheard.models.precision import serving_precision
-from misheard.models.sounds import Sounds
+from misheard.models.slots.sounds import Sounds
 from misheard.models.task_model import TaskModel
+from misheard.models.training.optimiser import FineTuningAdam
+from misheard.models.training.task import PairedTraining
+from misheard.schema.request import Request
 from misheard.schema.settings import Training
-from misheard.schema.signatures import Request, answers_from, inputs_for
-from misheard.serving.c_api import Session
-from misheard.serving.linked_ops import unlinked_ops
+from misheard.schema.signatures import answers_from, inputs_for
+from misheard.serving.runtime.c_api import Session
+from misheard.serving.runtime.linked_ops import unlinked_ops
 
 LABELS = Labels((("music", "play"), ("weather", "forecast")), ("what",))
 # Each transcript, then its hypothesis.
@@ -37,7 +38,7 @@ def batch_of(inputs):
         "domain": [0, 0, 1, 1],
         "intent": [1, 1, 0, 0],
         "tags": [[0, 0, 1], [0, 0, 1], [0, 0, 0], [-1] * 3],
-        "sources": [[-2] * 3, [0, 1, 2], [-2] * 3, [-2] * 3],
+        "alignment": [[-2] * 3, [0, 1, 2], [-2] * 3, [-2] * 3],
     }
     return {name: tf.stack([column[0::2], column[1::2]], axis=1) for name, column in views.items()}
 

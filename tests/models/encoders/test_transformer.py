@@ -11,13 +11,13 @@ from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
 from misheard import Config
-from misheard.models.checkpoint import load_checkpoint
 from misheard.models.encoder_files import SENTENCE_PIECES, encoder_folder, read_vocabulary
+from misheard.models.encoders.checkpoint import load_checkpoint
 from misheard.models.encoders.transformer import encoder_from
-from misheard.models.nbest import merge_hypotheses
-from misheard.models.normaliser import split_joined
-from misheard.models.piece_inputs import PieceInputs
-from misheard.models.tokenisers import SentencePieces, WordPieces
+from misheard.models.inputs.nbest import merge_hypotheses
+from misheard.models.inputs.normaliser import split_joined
+from misheard.models.inputs.piece_inputs import PieceInputs
+from misheard.models.inputs.tokenisers import SentencePieces, WordPieces
 from misheard.schema.errors import InputError
 from misheard.schema.settings import ENGLISH_ENCODER, Architecture
 

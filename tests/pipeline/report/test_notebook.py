@@ -2,7 +2,7 @@ import nbformat
 from nbclient import NotebookClient
 
 from misheard import load_run
-from misheard.pipeline.commands.demo import DEMO_CORPUS
+from misheard.cli.commands.demo import DEMO_CORPUS
 
 
 def test_the_notebook_runs_from_a_slice_to_its_utterances(trained_run, tmp_path, monkeypatch):

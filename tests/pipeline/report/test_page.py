@@ -6,12 +6,12 @@ import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
 
-from misheard.pipeline.advice import Advice
+from misheard.evaluation.advice import Advice
+from misheard.evaluation.release_comparison import compare_releases
 from misheard.pipeline.report.errors_csv import errors_csv
 from misheard.pipeline.report.evaluation import Evaluation
 from misheard.pipeline.report.headline import Headline
 from misheard.pipeline.report.page import write_page
-from misheard.speech.release_comparison import compare_releases
 
 from ...made_up import answer, row, write_evaluation
 

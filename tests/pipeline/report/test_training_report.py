@@ -5,7 +5,7 @@ import pytest
 
 from misheard import InputError, load_run
 from misheard.pipeline.report.training import write_report
-from misheard.schema.run_folder import RunFolder
+from misheard.schema.storage.run_folder import RunFolder
 
 
 def test_a_training_writes_its_report_and_says_where(first_training):

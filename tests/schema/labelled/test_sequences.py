@@ -1,6 +1,6 @@
 import pytest
 
-from misheard.schema.corpus import open_corpus
+from misheard.schema.corpus.loading import open_corpus
 
 from ..reading import read_rows
 

@@ -1,8 +1,8 @@
 import json
 
-from misheard.schema.corpus import open_corpus
-from misheard.schema.jsonl import read_file
-from misheard.schema.utterance import Slot, Utterance
+from misheard.schema.corpus.jsonl import read_file
+from misheard.schema.corpus.loading import open_corpus
+from misheard.schema.corpus.utterance import Slot, Utterance
 
 from ..reading import read_rows
 

@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from misheard.schema.utterance import Hypothesis, Slot, Utterance
+from misheard.schema.corpus.utterance import Hypothesis, Slot, Utterance
 
 from ..reading import read_rows
 

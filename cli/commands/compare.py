@@ -1,0 +1,52 @@
+import argparse
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from ...pipeline import exit_status
+from ...pipeline.built_in import STUDIES
+from ...schema.errors import InputError
+from ..corpus_options import add_corpus_arguments
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_corpus_arguments(parser)
+    parser.add_argument("--out", metavar="DIR", required=True, help="where to work; use the same one to carry on")
+    parser.add_argument(
+        "--study",
+        metavar="FILE",
+        default="methods",
+        help=f"a YAML file, or one of {', '.join(STUDIES)} (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--config", metavar="FILE", type=Path, help="YAML settings for every variant, such as a smaller size"
+    )
+    parser.add_argument(
+        "--seeds", metavar="N", type=int, help="how many times to train each variant (default: the study's)"
+    )
+    parser.add_argument("--old", metavar="RELEASE", help="for table3, the older release")
+    parser.add_argument("--new", metavar="RELEASE", help="for table3, the newer release")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from ...pipeline.comparing.study import Study
+    from ...pipeline.comparing.trainings import train_variants
+    from ...schema.storage.run_folder import RunFolder
+    from ..terminal import plain_console
+
+    study = Study.load(arguments.study, arguments.config, {"old": arguments.old, "new": arguments.new})
+    if arguments.seeds is not None:
+        if arguments.seeds < 1:
+            raise InputError("--seeds is at least 1")
+        study = replace(study, seeds=arguments.seeds)
+    folder, messages = RunFolder(arguments.out), plain_console(sys.stderr)
+    folder.create()
+    with folder.locked():
+        trained = train_variants(study, arguments.corpus, folder, arguments.columns, messages)
+
+        from ...pipeline.comparing.results import publish
+
+        console = plain_console()
+        console.width = console.width if console.is_terminal else 160
+        publish(study, trained, Path(folder.name), console)
+    return exit_status.OK

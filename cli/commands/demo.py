@@ -1,0 +1,53 @@
+import argparse
+from pathlib import Path
+
+from ...pipeline import exit_status
+
+DEMO_CORPUS = Path(__file__).parents[2] / "examples" / "demo.jsonl"
+_SENTENCES_SHOWN = 5
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", metavar="RUN", default="runs/demo", help="the run folder (default: %(default)s)")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from ...pipeline.config import Config
+    from ...schema.storage.run_folder import RunFolder
+    from ...serving.runtime.local_model import LocalModel
+    from ...serving.runtime.quiet import loading_quietly
+    from ..local_run import train
+
+    folder = RunFolder(arguments.out)
+    if (status := train(DEMO_CORPUS, folder, Config.load(preset="quick"))) != exit_status.OK:
+        return status
+    views = _misheard_views()
+    with loading_quietly():
+        answers = LocalModel(folder.require_served()).answer([view.request for view in views])
+    print("\nMisheard sentences from the test split:")
+    for view, answer in zip(views, answers, strict=True):
+        utterance = view.utterance
+        slots = "".join(
+            f', {slot.name} "{slot.value}"' + " (repaired)" * (slot.value != slot.heard) for slot in answer.slots
+        )
+        verdict = "right" if answer.intent == utterance.intent else f"wrong: it is {utterance.intent}"
+        print(f"\n  said    {utterance.transcript}\n  heard   {utterance.asr[0].text}  ({view.name})")
+        print(f"  answer  {answer.intent} ({verdict}; confidence {answer.confidence:.2f}){slots}")
+    return exit_status.OK
+
+
+def _misheard_views() -> list:
+    """The first with two wrong words in each domain. They are chosen before any answer is known."""
+    from ...evaluation.outcomes import View, views_of
+    from ...schema.corpus.jsonl import read_file
+    from ...schema.corpus.splits import TEST, split_key, split_of
+    from ...schema.text.words import words
+    from ...speech.alignment import word_errors
+
+    chosen: dict[str | None, View] = {}
+    for line, utterance in read_file(DEMO_CORPUS):
+        if split_of(split_key(utterance, "en")) == TEST:
+            for view in views_of(line, utterance)[1:]:
+                if word_errors(words(utterance.transcript), words(view.utterance.asr[0].text)) == 2:
+                    chosen.setdefault(utterance.domain, view)
+    return list(chosen.values())[:_SENTENCES_SHOWN]

@@ -1,0 +1,53 @@
+import argparse
+import json
+from pathlib import Path
+
+from ...pipeline import exit_status
+from ...schema.errors import InputError
+from ..corpus_options import add_corpus_arguments
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("run", metavar="RUN", help="the folder given to train as --out")
+    add_corpus_arguments(parser)
+    parser.add_argument("--release", metavar="NEW", help="the ASR release to judge")
+    parser.add_argument("--against", metavar="OLD", help="the ASR release that it would replace")
+    parser.add_argument("--json", action="store_true", help="print the figures as JSON")
+    parser.add_argument("--out", metavar="DIR", type=Path, help="where to write (default: RUN/evaluations/NUMBER)")
+    parser.epilog = (
+        'Of a folder, the test split is scored. CORPUS may also be unlabelled logs: JSON lines with "asr" or "text". '
+        "Exit status: 0 done, 3 NEW is significantly worse than OLD, 2 bad input, 1 anything else."
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from ...pipeline.evaluating.job import EvaluationJob
+    from ...schema.corpus.logs import is_log
+    from ...schema.storage.atomic_writes import write_json
+    from ...schema.storage.model_card import ModelCard
+    from ...schema.storage.run_folder import RunFolder
+    from ..terminal import plain_console
+
+    releases = tuple(release for release in (arguments.release, arguments.against) if release is not None)
+    if len(set(releases)) == 1:
+        raise InputError("--release NEW and --against OLD go together, and name two different releases")
+    folder = RunFolder(arguments.run)
+    model_dir = folder.require_served()
+    card = ModelCard.read(model_dir)
+    job = EvaluationJob(folder, model_dir, card, arguments.corpus, arguments.columns, releases, arguments.out)
+    if is_log(job.corpus):
+        from ...pipeline.evaluating.unlabelled import evaluate_logs
+
+        conclusion = evaluate_logs(job)
+    else:
+        from ...pipeline.evaluating.labelled import evaluate_corpus
+
+        conclusion = evaluate_corpus(job)
+
+    result = conclusion.to_json(job)
+    write_json(conclusion.folder.result, result)
+    if arguments.json:
+        print(json.dumps(result, indent=1))
+    else:
+        conclusion.print(plain_console())
+    return exit_status.REFUSED if conclusion.worse else exit_status.OK

@@ -1,0 +1,1 @@
+"""The stages that pretrain an encoder, and those that make their texts."""

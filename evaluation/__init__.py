@@ -1,0 +1,1 @@
+"""Judging answers: measures, significance, the gate, release comparison, drift and advice. No TensorFlow."""

@@ -1,0 +1,1 @@
+"""From raw strings to an encoder's inputs, in the graph."""

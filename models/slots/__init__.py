@@ -1,0 +1,1 @@
+"""From tag scores to slots and their repair, in the graph."""

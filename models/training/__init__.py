@@ -1,0 +1,1 @@
+"""The losses, the task that owns them, pretraining and the optimiser."""

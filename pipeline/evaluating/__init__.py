@@ -1,0 +1,1 @@
+"""`misheard evaluate`: the served model on labelled rows or on logs."""

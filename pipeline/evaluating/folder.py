@@ -1,0 +1,43 @@
+"""Where one `misheard evaluate` writes. Each has a folder of its own, so none needs the run's lock."""
+
+import itertools
+import shutil
+from pathlib import Path
+
+from ...schema.errors import InputError
+from ...schema.storage.run_folder import ERRORS_FILE, REPORT_FILE, RunFolder, require_no_wildcards
+
+
+class EvaluationFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.tfma = path / "tfma"
+        self.result = path / "evaluation.json"
+        self.log = path / "evaluate.log"
+        self.report = path / REPORT_FILE
+
+    @classmethod
+    def create(cls, run: RunFolder, chosen: Path | None) -> "EvaluationFolder":
+        """The user's choice, cleared of an earlier evaluation, or else the next number in RUN/evaluations."""
+        require_no_wildcards(chosen or run.path)
+        folder = cls(chosen or _numbered(Path(run.name) / "evaluations"))
+        folder.path.mkdir(parents=True, exist_ok=True)
+        if any(folder.path.iterdir()) and not folder.log.exists():
+            raise InputError(f"{chosen} is not empty, and holds no earlier evaluation. Choose another folder.")
+        shutil.rmtree(folder.tfma, ignore_errors=True)
+        for file in (folder.result, folder.report, folder.path / ERRORS_FILE):
+            file.unlink(missing_ok=True)
+        folder.log.write_text("")
+        return folder
+
+
+def _numbered(parent: Path) -> Path:
+    parent.mkdir(exist_ok=True)
+    highest = max((int(path.name) for path in parent.iterdir() if path.name.isdecimal()), default=0)
+    for number in itertools.count(highest + 1):
+        try:
+            (parent / str(number)).mkdir()
+            break
+        except FileExistsError:  # another evaluation got there first
+            continue
+    return parent / str(number)

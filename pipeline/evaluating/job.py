@@ -1,0 +1,74 @@
+"""What `misheard evaluate` was asked, and what it concludes, for labelled rows and for logs alike."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+from rich.table import Table
+
+from ...schema.errors import InputError
+from ...schema.settings import GateLimits
+from ...schema.storage.model_card import ModelCard
+from ...schema.storage.run_folder import RunFolder
+from ..config import suggestion
+from ..report.headline import Headline
+from .folder import EvaluationFolder
+
+SIGNIFICANCE = GateLimits.model_fields["significance"].default
+
+
+@dataclass(frozen=True)
+class EvaluationJob:
+    run: RunFolder
+    model_dir: Path
+    card: ModelCard
+    corpus: Path
+    columns: Mapping[str, str]
+    releases: tuple[str, ...]  # the new and the old, or none
+    out: Path | None
+
+    @property
+    def subject(self) -> str:
+        return f"version {self.model_dir.name} of {self.run.path.name}, on {self.corpus.resolve().name}"
+
+    def require_releases(self, present: Collection[str]) -> None:
+        for release in self.releases:
+            if release not in present:
+                hint = suggestion(release, sorted(present))
+                raise InputError(f'{self.corpus}: no row to evaluate was heard by a release "{release}". {hint}')
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    folder: EvaluationFolder
+    headline: Headline
+    table: Table
+    remarks: list[str]
+    figures: dict[str, Any]
+    worse: bool  # the new release, significantly
+
+    def to_json(self, job: EvaluationJob) -> dict[str, Any]:
+        verdict = asdict(self.headline)
+        return {
+            "corpus": str(job.corpus),
+            "version": int(job.model_dir.name),
+            "model_id": job.card.model_id,
+            "language": job.card.language,
+            "report": str(self.folder.report),
+            "advice": verdict.pop("advice"),
+            "verdict": verdict | {"worse": self.worse},
+            **self.figures,
+        }
+
+    def print(self, console: Console) -> None:
+        headline = self.headline
+        console.print(self.table, soft_wrap=False)
+        console.print(*self.remarks, f"Report: {self.folder.report}", "", sep="\n")
+        colour = {"good": "green", "bad": "red", "mixed": "yellow"}[headline.tone]
+        console.print(f"{headline.title}. {headline.reason}", style=f"bold {colour}")
+        for detail in headline.details:
+            console.print(detail)
+        if advice := headline.advice:
+            console.print(f"\n{advice.text}\n\n{advice.config}".rstrip())

@@ -1,0 +1,74 @@
+"""The sentences that the terminal and the report's page share."""
+
+import os
+from typing import Any
+
+from ...evaluation.measures import COUNT, FIGURE_NAMES, INTENT_ERROR, SEMER, SLOT_F1
+from ...evaluation.outcomes import CANDIDATE
+from ...evaluation.significance import share_interval
+from ...schema.corpus.rows import TRANSCRIPT
+from ...schema.corpus.utterance import SIMULATED
+
+SIMULATED_REMARK = (
+    f'The figures for "{SIMULATED}" are on errors that misheard made up, and flatter the model. '
+    "For real ones, add recogniser output: `misheard transcribe` can make it."
+)
+
+
+def program() -> str:
+    """How the user started us: `./run` says so."""
+    return os.environ.get("MISHEARD_PROGRAM", "misheard")
+
+
+def view_rows(slices: list[dict[str, Any]]) -> dict[str, dict[str, Any]]:
+    """The slices by view alone, transcripts first."""
+    rows = {row["slice"]["release"]: row for row in slices if set(row["slice"]) == {"release"}}
+    return dict(sorted(rows.items(), key=lambda item: item[0] != TRANSCRIPT))
+
+
+def figures_shown(rows: dict[str, dict[str, Any]]) -> list[str]:
+    present = {figure for row in rows.values() for figure in row[CANDIDATE]}
+    return [name for name in FIGURE_NAMES if name in present and (name != SEMER or SLOT_F1 in present)]
+
+
+def hypothesis_remarks(hypothesis_lists: dict[str, dict[str, int]], simulated_lists: int) -> list[str]:
+    fates = {"used": "used", "under_floor": "under the confidence floor", "excluded": "excluded by the config"}
+    remarks = []
+    for release, lists in hypothesis_lists.items():
+        counts = ", ".join(f"{lists[fate]:,} {said}" for fate, said in fates.items() if fate in lists)
+        remarks.append(f"Training rows heard by {release}: {counts}.")
+    if simulated_lists:
+        remarks.append(f"Simulated lists of hypotheses: {simulated_lists:,}.")
+    return remarks
+
+
+def view_remarks(slices: list[dict[str, Any]]) -> list[str]:
+    """How far the table can be trusted."""
+    rows, intervals = view_rows(slices), []
+    for view, row in rows.items():
+        count = round(row[CANDIDATE][COUNT])
+        low, high = share_interval(row[CANDIDATE][INTENT_ERROR], count)
+        intervals.append(f"{view} {low:.1f} to {high:.1f}")
+    remarks = [f"95% intervals of intent error: {'; '.join(intervals)}."] if rows else []
+    return remarks + [SIMULATED_REMARK] * (SIMULATED in rows)
+
+
+def left_out_remarks(result: dict[str, Any]) -> list[str]:
+    count = result["left_out"]
+    return [f"Left out of the test, because a model was trained on them: {count:,} rows."] if count else []
+
+
+def overlap_remark(repeated: int, scored: int) -> str:
+    flattering = ", which flatters the model" if repeated else ""
+    return f"Scored rows whose sentence is also in train: {repeated:,} of {scored:,}{flattering}."
+
+
+def verdict_remarks(verdict: dict[str, Any]) -> list[str]:
+    remarks = []
+    if verdict["too_small"]:
+        remarks.append(
+            f"The test set is too small to tell models a few points apart on: {', '.join(verdict['too_small'])}."
+        )
+    outcome = {True: "met", False: "not met", None: "not run; it needs a served model and ASR output in the test split"}
+    met = outcome[verdict["meets_papers_test"]]
+    return [*remarks, f"The paper's test (significantly better on ASR, no worse on transcripts): {met}."]

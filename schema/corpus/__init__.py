@@ -1,0 +1,1 @@
+"""A corpus: its rows, their checks, its splits, and the files that go with it."""

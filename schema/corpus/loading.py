@@ -1,0 +1,114 @@
+"""Reads a corpus once through, so that every fault shows before any training."""
+
+import hashlib
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..findings import Findings
+from ..labelled import native, reader_for
+from ..storage.atomic_writes import replacing
+from .jsonl import numbered_lines
+from .layout import corpus_files
+from .records import Record, read_records
+from .splits import TRAIN
+from .splitting import Division, with_whole_splits
+
+
+@dataclass
+class Corpus:
+    """A corpus that has been checked. `files` maps a split to its file; one still to be split has the key ""."""
+
+    files: dict[str, str]
+    fingerprint: str = ""
+    rows: Counter[str] = field(default_factory=Counter)
+    releases: Counter[str] = field(default_factory=Counter)
+    notes: list[str] = field(default_factory=list)
+    # Split keys held in train because their intent would otherwise be missing from it.
+    pinned_to_train: set[int] = field(default_factory=set)
+    trained_slots: set[str] = field(default_factory=set)
+    longest_lists: Counter[str] = field(default_factory=Counter)  # in train, by release
+
+
+def open_corpus(
+    path: Path,
+    language: str = "en",
+    pinned_to_train: frozenset[int] = frozenset(),
+    *,
+    columns: Mapping[str, str] | None = None,
+    converted_dir: Path | None = None,
+) -> Corpus:
+    """Raises InputError with the file, line and cause of each fault.
+
+    Another format is written to `converted_dir` as JSON lines, and `files` then names what was written.
+    """
+    findings, division = Findings(), Division(language, pinned_to_train)
+    files = corpus_files(path, findings)
+    records: Iterable[Record] = read_records(files, columns, findings)
+    if foreign := any(reader_for(file) is not native for file in files.values()):
+        records = with_whole_splits(records, findings)
+    releases: Counter[str] = Counter()
+    # By split key, for the rows that may yet be pinned to train; None is train itself.
+    slots: dict[int | None, set[str]] = defaultdict(set)
+    longest: dict[int | None, Counter[str]] = defaultdict(Counter)
+    for record in records:
+        lists = record.utterance.by_release()
+        releases.update(lists.keys())
+        split, key = division.add(record)
+        if split == TRAIN or key is not None:
+            slots[key].update(slot.name for slot in record.utterance.slots)
+            for release, heard in lists.items():
+                longest[key][release] = max(longest[key][release], len(heard))
+    findings.raise_faults()
+    division.finish()
+    division.require_every_split(path)
+    for key in division.pinned_to_train:
+        slots[None] |= slots[key]
+        longest[None] |= longest[key]
+
+    lines: Mapping[str, Iterable[bytes]]
+    if foreign:
+        lines = _converted(records)
+        if converted_dir:
+            files = {split: _write(converted_dir / f"{split or 'corpus'}.jsonl", lines[split]) for split in lines}
+    else:
+        lines = {split: _lines_of(file) for split, file in files.items()}
+    names = {split: str(file) for split, file in files.items()}
+    in_train = division.pinned_to_train, slots[None], longest[None]
+    return Corpus(names, _fingerprint(lines), division.rows, releases, findings.notes, *in_train)
+
+
+def json_line(record: Record) -> bytes:
+    """A row has one audio file, so a record of several recordings names none."""
+    row = record.utterance.to_row() | ({"audio": record.audio[0]} if len(record.audio) == 1 else {})
+    return json.dumps(row, ensure_ascii=False).encode() + b"\n"
+
+
+def _converted(records: Iterable[Record]) -> dict[str, list[bytes]]:
+    lines: dict[str, list[bytes]] = {}
+    for record in records:
+        lines.setdefault(record.split, []).append(json_line(record))
+    return lines
+
+
+def _write(file: Path, lines: Iterable[bytes]) -> Path:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(file) as partial:
+        partial.write_bytes(b"".join(lines))
+    return file
+
+
+def _lines_of(file: Path) -> Iterator[bytes]:
+    with file.open("rb") as stream:
+        yield from (line for _, line in numbered_lines(stream, str(file)))
+
+
+def _fingerprint(lines: Mapping[str, Iterable[bytes]]) -> str:
+    digest = hashlib.sha256()
+    for split in lines:
+        digest.update(f"\0{split}\0".encode())
+        for line in lines[split]:
+            digest.update(line.rstrip() + b"\n")
+    return digest.hexdigest()

@@ -1,0 +1,1 @@
+"""From bytes to lines, and from raw text to normalised words."""

@@ -1,0 +1,1 @@
+"""Runs a SavedModel in this process, through TensorFlow's C API."""

@@ -1,0 +1,28 @@
+"""A pushed model, answering in this process."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from ...schema.answer import Answer
+from ...schema.errors import InputError
+from ...schema.request import Request
+from ...schema.signatures import answers_from, inputs_for
+from ...schema.storage.model_card import ModelCard
+from ..batching import answer_in_batches
+from .c_api import Session
+from .c_library import TensorFlowError
+
+
+class LocalModel:
+    def __init__(self, model_dir: Path) -> None:
+        try:
+            self.card, self._session = ModelCard.read(model_dir), Session(model_dir)
+        except (TensorFlowError, ValueError) as error:
+            raise InputError(f"{model_dir} does not load: {error}") from None
+
+    def answer(self, requests: Sequence[Request]) -> list[Answer]:
+        return answer_in_batches(requests, self._answer_batch, threads=len(os.sched_getaffinity(0)))
+
+    def _answer_batch(self, requests: Sequence[Request]) -> list[Answer]:
+        return answers_from(self._session.run(*inputs_for(requests)))

@@ -1,0 +1,1 @@
+"""Simulated recogniser output, learnt from how each release mishears."""

@@ -1,0 +1,1 @@
+"""Real recogniser output, from recordings or from synthetic speech."""

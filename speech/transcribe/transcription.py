@@ -1,0 +1,72 @@
+"""A corpus's rows on their way to new hypotheses: what each needs heard, and how it is written back."""
+
+import gzip
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ...schema.corpus.jsonl import numbered_lines, parse_line
+from ...schema.corpus.rows import utterance_from_row
+from ...schema.corpus.utterance import Hypothesis
+from ...schema.errors import InputError
+from ...schema.findings import Findings
+from ...schema.labelled import native, reader_for
+from ...schema.storage.atomic_writes import replacing
+from .listener import Clip
+
+
+@dataclass(frozen=True)
+class Row:
+    file: Path
+    line: int
+    fields: dict[str, Any]
+    clip: Clip
+
+    def with_hypotheses(self, hypotheses: Sequence[Hypothesis]) -> dict[str, Any]:
+        kept = [old for old in self.fields.get("asr") or [] if str(old["release"]).strip() not in self.clip.releases]
+        new = [
+            {"release": h.release, "text": h.text} | ({} if h.confidence is None else {"confidence": h.confidence})
+            for h in hypotheses
+        ]
+        return self.fields | {"asr": kept + new}
+
+
+def read_rows(files: Iterable[Path], releases: Sequence[str], redo: bool) -> list[Row]:
+    """A row's clip leaves out the releases that it already has, unless `redo`."""
+    rows, findings = [], Findings()
+    spoken: Counter[str] = Counter()
+    for file in files:
+        if reader_for(file) is not native:
+            raise InputError(f"{file} is not corpus JSON lines; convert it first with `misheard import`")
+        with file.open("rb") as stream:
+            for number, line in numbered_lines(stream, str(file)):
+                with findings.at(file, number):
+                    fields = parse_line(line)
+                    utterance = utterance_from_row(fields)
+                    wanted = tuple(name for name in releases if redo or name not in utterance.by_release())
+                    recording = _recording(fields.get("audio"), file) if wanted else None
+                    text = utterance.transcript
+                    rows.append(Row(file, number, fields, Clip(wanted, text, spoken[text], recording)))
+                    spoken[text] += 1
+    findings.raise_faults()
+    return rows
+
+
+def write_rows(path: Path, rows: Iterable[dict[str, Any]]) -> None:
+    opener = gzip.open if path.suffix == ".gz" else open
+    # A lone surrogate, which JSON allows, goes back out as the escape that it came in as.
+    with replacing(path) as partial, opener(partial, "wt", encoding="utf-8", errors="backslashreplace") as stream:
+        stream.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+
+
+def _recording(audio: object, corpus_file: Path) -> Path | None:
+    if audio is None or audio == "":
+        return None
+    if not isinstance(audio, str):
+        raise InputError('"audio" must be the name of a file')
+    if not (path := corpus_file.parent / audio).is_file():
+        raise InputError(f"the audio file {path} does not exist; names are relative to the corpus file")
+    return path.resolve()

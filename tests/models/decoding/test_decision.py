@@ -1,0 +1,37 @@
+import numpy as np
+import pytest
+import tensorflow as tf
+from scipy.special import softmax
+
+from misheard.models.decoding.decision import fit_weights
+from misheard.models.decoding.ngrams import NgramModel, ngrams_of
+from misheard.models.decoding.novelty import Novelty
+from misheard.models.inputs.nbest import merge_hypotheses
+from misheard.models.inputs.normaliser import split_joined
+
+
+def ngrams(*texts):
+    return ngrams_of(merge_hypotheses(*split_joined(tf.constant(texts)), -tf.ones([len(texts), 1])))
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_ngrams_know_misspelt_and_merged_words(classes):
+    texts = ["weather forecast", "the forecast", "pause music", "pause it", "order pizza", "a pizza"][: 2 * classes]
+    model = NgramModel(ngrams(*texts), np.repeat(np.arange(classes), 2), classes)
+    assert np.argmax(model(ngrams("theforcast", "pausse", "pitza order"), 3), axis=1)[:classes].tolist() == [
+        *range(classes)
+    ]
+
+
+def test_novelty_is_the_distance_to_the_nearest_class_in_its_own_spread():
+    random = np.random.default_rng(0)
+    labels = random.integers(0, 2, 20_000)
+    novelty = Novelty(random.normal(size=(20_000, 2)) * [1, 3] + labels[:, None] * [100, 0], labels)
+    np.testing.assert_allclose(novelty(tf.constant([[2.0, 0], [100, 6], [103, 0]])), [4, 4, 9], rtol=0.05)
+
+
+def test_the_weights_that_made_the_labels_are_recovered():
+    random = np.random.default_rng(0)
+    network, ngram = random.normal(size=(2, 10_000, 4))
+    labels = np.argmax(random.multinomial(1, softmax(2 * network + 0.5 * ngram, axis=1)), axis=1)
+    np.testing.assert_allclose(fit_weights(network, ngram, labels), [2, 0.5], rtol=0.1)

@@ -24,6 +24,12 @@ def encoder_folder(name: str) -> Path:
     return folder
 
 
+def checkpoint_files(folder: Path) -> list[Path]:
+    """All that loading can read. Where an index names shards, keras-hub takes the weights from those."""
+    weights = folder.rglob("*.safetensors*", recurse_symlinks=True)
+    return sorted(file for file in {*weights, *(folder / name for name in ENCODER_FILES)} if file.is_file())
+
+
 def read_vocabulary(folder: Path) -> list[str]:
     return (folder / WORD_PIECES).read_text(encoding="utf-8").removesuffix("\n").split("\n")
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
-from ..models.encoder_files import ENCODER_FILES, encoder_folder
+from ..models.encoder_files import checkpoint_files, encoder_folder
 from ..schema.corpus.catalogue import read_catalogue
 from ..schema.corpus.jsonl import read_file
 from ..schema.corpus.layout import unlabelled_file
@@ -24,14 +24,9 @@ from ..schema.text.word_vectors import read_vectors
 from ..speech.language import ENGLISH, detect_language
 from . import claim
 from .config import Config, suggestion
+from .fingerprints import code_fingerprint, fingerprint
 
-_PACKAGE = Path(__file__).parents[1]
 _LANGUAGE_ROWS = 5_000
-_STAGE_SOURCES = (
-    "schema/**/*.py",
-    "schema/tfdv/*",
-    *(f"{folder}/**/*.py" for folder in ("speech", "evaluation", "models", "components")),
-)
 
 
 class NoListsError(InputError):
@@ -43,8 +38,7 @@ class Job:
     corpus: Corpus
     run: RunFolder
     config: Config
-    # TFX's cache knows a stage by its parameters, so the files behind those are given to it as fingerprints.
-    fingerprints: Mapping[str, str]
+    fingerprints: Mapping[str, str]  # of the code and of the files that the config names, for the cache
     unlabelled: Path | None = None
     lineage: str = ""
 
@@ -66,12 +60,9 @@ class Job:
         _require_known("augmentation.releases", config.augmentation.releases or (), corpus.releases, corpus_path)
         _require_known("catalogues", config.catalogues, corpus.trained_slots, f"the train split of {corpus_path}")
         logs = _logs_to_pretrain_on(corpus_path, corpus, config)
-        files = _checked_files(config) | {
-            "code": [file for pattern in _STAGE_SOURCES for file in sorted(_PACKAGE.glob(pattern))],
-            "unlabelled": [logs] if logs else [],
-        }
+        files = _checked_files(config) | {"unlabelled": [logs] if logs else []}
         run.pin_to_train(corpus.pinned_to_train)
-        fingerprints = {name: _fingerprint(each) for name, each in files.items()}
+        fingerprints = {name: fingerprint(each) for name, each in files.items()} | {"code": code_fingerprint()}
         return cls(corpus, run, config, fingerprints, logs, lineage_of(run))
 
     @classmethod
@@ -155,14 +146,5 @@ def _checked_files(config: Config) -> dict[str, list[Path]]:
         read_vectors(Path(model.vectors), str(config.language))
         files["encoder"] = [Path(model.vectors)]
     if KINDS[model.kind].checkpoint:
-        folder = encoder_folder(str(model.encoder))
-        files["encoder"] = [folder / name for name in ENCODER_FILES if (folder / name).exists()]
+        files["encoder"] = checkpoint_files(encoder_folder(str(model.encoder)))
     return files
-
-
-def _fingerprint(files: Iterable[Path]) -> str:
-    digest = hashlib.sha256()
-    for file in files:
-        with file.open("rb") as content:
-            digest.update(hashlib.file_digest(content, "sha256").digest())
-    return digest.hexdigest()

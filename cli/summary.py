@@ -1,4 +1,4 @@
-"""The end of a training, as a person reads it: the table, the verdict and what to type next."""
+"""The end of a job, as a person reads it: the table, the verdict and what to do next."""
 
 import shlex
 from pathlib import Path
@@ -8,8 +8,10 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from ..evaluation.drift import ABSTENTIONS, NEW_WORDS, YES
 from ..evaluation.measures import COUNT, FIGURE_NAMES
 from ..evaluation.outcomes import CANDIDATE, SERVED
+from ..pipeline.evaluating.job import Conclusion
 from ..pipeline.report.remarks import (
     figures_shown,
     hypothesis_remarks,
@@ -51,6 +53,32 @@ def print_result(console: Console, result: dict[str, Any], run_name: str, report
         console.print(f"Refused: {verdict['reason']}.", style="bold red")
         console.print(f"Version {version} is still served." if version else "Nothing is served.")
         console.print(f"Next: look for what is wrong with the data, with {program()} check CORPUS, and train again.")
+
+
+def print_conclusion(console: Console, conclusion: Conclusion) -> None:
+    headline, figures = conclusion.headline, conclusion.figures
+    table = metrics_table(figures["slices"]) if "slices" in figures else _drift_table(figures["drift"])
+    console.print(table, soft_wrap=False)
+    console.print(*conclusion.remarks, f"Report: {conclusion.folder.report}", "", sep="\n")
+    colour = {"good": "green", "bad": "red", "mixed": "yellow"}[headline.tone]
+    console.print(f"{headline.title}. {headline.reason}", style=f"bold {colour}")
+    for detail in headline.details:
+        console.print(detail)
+    if advice := headline.advice:
+        console.print(f"\n{advice.text}\n\n{advice.config}".rstrip())
+
+
+def _drift_table(drifts: list[dict[str, Any]]) -> Table:
+    table = Table("unlabelled", box=box.SIMPLE_HEAD)
+    for heading in ("requests", "confidence", "abstains, %", "new word, %"):
+        table.add_column(heading, justify="right")
+    samples = {each["name"]: each for drift in drifts for each in (drift["before"], drift["now"]) if each}
+    for name, sample in samples.items():
+        confidence = "-" if sample["mean_confidence"] is None else f"{sample['mean_confidence']:.2f}"
+        counts = (sample["counts"].get(signal) for signal in (ABSTENTIONS, NEW_WORDS))
+        shares = (f"{100 * each[YES] / each.total():.1f}" if each else "-" for each in counts)
+        table.add_row(name, f"{sample['requests']:,}", confidence, *shares)
+    return table
 
 
 def _cell(row: dict[str, Any], figure: str) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from statistics import fmean
 
+from scipy.spatial.distance import jensenshannon
+
 from ..schema.answer import Answer
 from ..schema.request import Request
 from ..schema.text.words import words
@@ -65,10 +67,8 @@ class Drift:
     def between(cls, now: Profile, before: Profile | None, significance: float) -> "Drift":
         if before is None:
             return cls(now, None, [])
-        from ..components.evaluator.drift import divergences
-
         names = [name for name in now.counts if name in before.counts]
-        sizes = divergences(now.counts, before.counts)
+        sizes = {name: divergence(now.counts[name], before.counts[name]) for name in names}
         p_values = holm([shift_p_value(now.counts[name], before.counts[name]) for name in names])
         signals = [
             Signal(name, sizes[name], p_value, p_value < significance and sizes[name] >= _LEAST_DIVERGENCE)
@@ -105,3 +105,9 @@ class Drift:
 
     def _change(self, signal: str, name: str) -> float:
         return self.now.share(signal, name) - (self.before.share(signal, name) if self.before else 0)
+
+
+def divergence(first: Counter[str], second: Counter[str]) -> float:
+    """Jensen-Shannon, from 0 to 1, as TFDV's drift comparator gives it. SciPy gives its square root."""
+    classes = sorted({*first, *second})
+    return float(jensenshannon([first[name] for name in classes], [second[name] for name in classes], base=2) ** 2)

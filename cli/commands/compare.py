@@ -30,9 +30,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from ...pipeline.comparing.study import Study
-    from ...pipeline.comparing.trainings import train_variants
+    from ...pipeline.comparing.trainings import plan_trainings
     from ...schema.storage.run_folder import RunFolder
-    from ..terminal import plain_console
+    from ..terminal import plain_console, stages_shown
 
     study = Study.load(arguments.study, arguments.config, {"old": arguments.old, "new": arguments.new})
     if arguments.seeds is not None:
@@ -42,11 +42,19 @@ def run(arguments: argparse.Namespace) -> int:
     folder, messages = RunFolder(arguments.out), plain_console(sys.stderr)
     folder.create()
     with folder.locked():
-        trained = train_variants(study, arguments.corpus, folder, arguments.columns, messages)
+        trainings, left_out = plan_trainings(study, arguments.corpus, folder, arguments.columns)
+        for name, why in left_out.items():
+            messages.print(f"{name} is left out: {why}")
+        for training in trainings:
+            done = training.record.exists()
+            messages.print(f"{training.variant}, seed {training.job.config.training.seed}{': reused' if done else ''}")
+            if not done:
+                with stages_shown(folder.log):
+                    training.train()
 
         from ...pipeline.comparing.results import publish
 
         console = plain_console()
         console.width = console.width if console.is_terminal else 160
-        publish(study, trained, Path(folder.name), console)
+        publish(study, trainings, Path(folder.name), console)
     return exit_status.OK

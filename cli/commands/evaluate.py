@@ -1,10 +1,14 @@
 import argparse
 import json
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...pipeline import exit_status
 from ...schema.errors import InputError
 from ..corpus_options import add_corpus_arguments
+
+if TYPE_CHECKING:
+    from ...pipeline.evaluating.job import Conclusion, EvaluationJob
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,6 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
     from ...schema.storage.atomic_writes import write_json
     from ...schema.storage.model_card import ModelCard
     from ...schema.storage.run_folder import RunFolder
+    from ..summary import print_conclusion
     from ..terminal import plain_console
 
     releases = tuple(release for release in (arguments.release, arguments.against) if release is not None)
@@ -35,19 +40,38 @@ def run(arguments: argparse.Namespace) -> int:
     model_dir = folder.require_served()
     card = ModelCard.read(model_dir)
     job = EvaluationJob(folder, model_dir, card, arguments.corpus, arguments.columns, releases, arguments.out)
-    if is_log(job.corpus):
-        from ...pipeline.evaluating.unlabelled import evaluate_logs
-
-        conclusion = evaluate_logs(job)
-    else:
-        from ...pipeline.evaluating.labelled import evaluate_corpus
-
-        conclusion = evaluate_corpus(job)
+    conclusion = _of_logs(job) if is_log(job.corpus) else _of_labelled_rows(job)
 
     result = conclusion.to_json(job)
     write_json(conclusion.folder.result, result)
     if arguments.json:
         print(json.dumps(result, indent=1))
     else:
-        conclusion.print(plain_console())
+        print_conclusion(plain_console(), conclusion)
     return exit_status.REFUSED if conclusion.worse else exit_status.OK
+
+
+def _of_labelled_rows(job: "EvaluationJob") -> "Conclusion":
+    from ...pipeline.evaluating import labelled
+    from ...pipeline.evaluating.folder import EvaluationFolder
+    from ..terminal import stage_shown
+
+    rows = labelled.read_rows(job)
+    folder = EvaluationFolder.create(job.run, job.out)
+    with stage_shown("Evaluator", folder.log):
+        labelled.score(job, rows, folder)
+    with stage_shown("Report", folder.log):
+        return labelled.conclude(job, rows, folder)
+
+
+def _of_logs(job: "EvaluationJob") -> "Conclusion":
+    from ...pipeline.evaluating import unlabelled
+    from ...pipeline.evaluating.folder import EvaluationFolder
+    from ...schema.corpus.logs import read_logs
+    from ..terminal import stage_shown
+
+    logs = read_logs(job.corpus)
+    job.require_releases(logs)
+    folder = EvaluationFolder.create(job.run, job.out)
+    with stage_shown("Drift", folder.log):
+        return unlabelled.conclude(job, logs, folder)

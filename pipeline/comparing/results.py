@@ -16,12 +16,13 @@ from ..report.headline import Headline
 from ..report.page import render
 from ..report.remarks import SIMULATED_REMARK
 from .study import Study
-from .trainings import Trained
+from .trainings import Training
 
 RESULTS_FILE = "comparison.json"
 
 
-def publish(study: Study, trained: dict[str, list[Trained]], folder: Path, console: Console) -> None:
+def publish(study: Study, trainings: list[Training], folder: Path, console: Console) -> None:
+    trained = {each.variant: [it for it in trainings if it.variant == each.variant] for each in trainings}
     evaluations = {name: [each.evaluation for each in seeds] for name, seeds in trained.items()}
     table = Table.of(
         evaluations,

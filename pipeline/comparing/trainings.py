@@ -1,14 +1,12 @@
-"""Trains a study's variants in one run folder, so that they share the stages that they have in common."""
+"""A study's trainings. They run in one run folder, so that they share the stages that they have in common."""
 
 import json
 import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from rich.console import Console
-
-from ...cli.terminal import stages_shown
 from ...schema.errors import InputError
 from ...schema.storage.run_folder import RunFolder
 from ..job import Job, NoListsError
@@ -16,53 +14,62 @@ from .study import Study
 
 
 @dataclass(frozen=True)
-class Trained:
-    evaluation: Path
-    closeness: dict[str, list[float]]
+class Training:
+    """One variant with one seed."""
+
+    variant: str
+    job: Job
+    run: RunFolder
+
+    @cached_property
+    def record(self) -> Path:
+        """It exists once the training has finished."""
+        return self.run.stages / "variants" / f"{self.job.fingerprint}.json"
+
+    @property
+    def evaluation(self) -> Path:
+        return self.record.parent / json.loads(self.record.read_bytes())["evaluation"]
+
+    @property
+    def closeness(self) -> dict[str, list[float]]:
+        return json.loads(self.record.read_bytes())["model"]["closeness"]
+
+    def train(self) -> None:
+        import keras
+        from tfx.orchestration.local.local_dag_runner import LocalDagRunner
+
+        from ...components.recorder import Recorder
+        from ..dag import evaluated_stages, pipeline_of
+
+        self.record.parent.mkdir(parents=True, exist_ok=True)
+        *_, exporter, evaluator = stages = evaluated_stages(self.job)
+        recorder = Recorder(
+            evaluation=evaluator.outputs["evaluation"],
+            model=exporter.outputs["model"],
+            file=str(self.record),
+            nonce=f"once:{uuid.uuid4()}",
+        )
+        LocalDagRunner().run(pipeline_of([*stages, recorder], self.job))
+        keras.backend.clear_session()
 
 
-def train_variants(
-    study: Study, corpus: Path, run: RunFolder, columns: Mapping[str, str] | None, messages: Console
-) -> dict[str, list[Trained]]:
-    """By variant, one for each seed. Every variant is checked before any is trained."""
+def plan_trainings(
+    study: Study, corpus: Path, run: RunFolder, columns: Mapping[str, str] | None
+) -> tuple[list[Training], dict[str, str]]:
+    """Checks every variant. Gives the trainings, seed by seed, and why any variant is left out."""
     if run.versions():
         raise InputError(f"{run.name} serves a model. Give compare a folder of its own.")
-    jobs, baselines = {}, {variant.against for variant in study.variants}
+    jobs, left_out, baselines = {}, {}, {variant.against for variant in study.variants}
     for variant in study.variants:
         try:
             jobs[variant.name] = Job.prepare(corpus, run, variant.config, columns)
         except NoListsError as error:
             if variant.name in baselines:
                 raise
-            messages.print(f"{variant.name} is left out: {error}")
-    trained: dict[str, list[Trained]] = {name: [] for name in jobs}
-    for seed in range(study.seeds):
-        for name, first in jobs.items():
-            job = first.with_seed(first.config.training.seed + seed)
-            record = run.stages / "variants" / f"{job.fingerprint}.json"
-            messages.print(f"{name}, seed {job.config.training.seed}{': reused' if record.exists() else ''}")
-            if not record.exists():
-                record.parent.mkdir(parents=True, exist_ok=True)
-                with stages_shown(run.log):
-                    _run(job, record)
-            fields = json.loads(record.read_bytes())
-            trained[name].append(Trained(record.parent / fields["evaluation"], fields["model"]["closeness"]))
-    return trained
-
-
-def _run(job: Job, record: Path) -> None:
-    import keras
-    from tfx.orchestration.local.local_dag_runner import LocalDagRunner
-
-    from ...components.recorder import Recorder
-    from ..dag import evaluated_stages, pipeline_of
-
-    *_, exporter, evaluator = stages = evaluated_stages(job)
-    recorder = Recorder(
-        evaluation=evaluator.outputs["evaluation"],
-        model=exporter.outputs["model"],
-        file=str(record),
-        nonce=f"once:{uuid.uuid4()}",
-    )
-    LocalDagRunner().run(pipeline_of([*stages, recorder], job))
-    keras.backend.clear_session()
+            left_out[variant.name] = str(error)
+    trainings = [
+        Training(name, job.with_seed(job.config.training.seed + seed), run)
+        for seed in range(study.seeds)
+        for name, job in jobs.items()
+    ]
+    return trainings, left_out

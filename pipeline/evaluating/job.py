@@ -5,9 +5,6 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from rich.console import Console
-from rich.table import Table
-
 from ...schema.errors import InputError
 from ...schema.settings import GateLimits
 from ...schema.storage.model_card import ModelCard
@@ -44,7 +41,6 @@ class EvaluationJob:
 class Conclusion:
     folder: EvaluationFolder
     headline: Headline
-    table: Table
     remarks: list[str]
     figures: dict[str, Any]
     worse: bool  # the new release, significantly
@@ -61,14 +57,3 @@ class Conclusion:
             "verdict": verdict | {"worse": self.worse},
             **self.figures,
         }
-
-    def print(self, console: Console) -> None:
-        headline = self.headline
-        console.print(self.table, soft_wrap=False)
-        console.print(*self.remarks, f"Report: {self.folder.report}", "", sep="\n")
-        colour = {"good": "green", "bad": "red", "mixed": "yellow"}[headline.tone]
-        console.print(f"{headline.title}. {headline.reason}", style=f"bold {colour}")
-        for detail in headline.details:
-            console.print(detail)
-        if advice := headline.advice:
-            console.print(f"\n{advice.text}\n\n{advice.config}".rstrip())

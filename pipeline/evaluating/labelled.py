@@ -2,10 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
 
-from ...cli.summary import metrics_table
-from ...cli.terminal import stage_shown
 from ...evaluation.release_comparison import compare_releases
 from ...schema.corpus.layout import corpus_files
 from ...schema.corpus.records import read_records
@@ -23,33 +20,21 @@ from .job import SIGNIFICANCE, Conclusion, EvaluationJob
 
 
 @dataclass(frozen=True)
-class _Rows:
+class CorpusRows:
     offered: list[tuple[int, Utterance]]  # with their lines
     trained: list[Utterance]  # of any split
     spare: list[Utterance]  # those that are not scored
     notes: list[str]
 
 
-def evaluate_corpus(job: EvaluationJob) -> Conclusion:
-    rows = _read(job)
-    folder = EvaluationFolder.create(job.run, job.out)
-    with stage_shown("Evaluator", folder.log):
-        from ...components.evaluator.tfma_job import evaluate_here, read_left_out, read_slices
-
-        evaluate_here(rows.offered, job.model_dir, job.card.language, folder.tfma.resolve())
-        slices, left_out = read_slices(folder.tfma.resolve()), read_left_out(folder.tfma)
-    with stage_shown("Report", folder.log):
-        return _conclude(job, rows, folder, slices, left_out)
-
-
-def _read(job: EvaluationJob) -> _Rows:
+def read_rows(job: EvaluationJob) -> CorpusRows:
     """Every fault shows here, before TensorFlow is imported."""
     findings = Findings()
     files = corpus_files(job.corpus, findings)
     records = list(read_records(files, job.columns, findings))
     findings.raise_faults()
     trained_rows = TrainedRows((job.model_dir / TRAINED_ROWS_FILE).read_bytes(), job.card.language)
-    rows, heard, scored = _Rows([], [], [], findings.notes), set[str](), 0
+    rows, heard, scored = CorpusRows([], [], [], findings.notes), set[str](), 0
     for record in records:
         if trained := record.utterance in trained_rows:
             rows.trained.append(record.utterance)
@@ -70,13 +55,19 @@ def _read(job: EvaluationJob) -> _Rows:
     return rows
 
 
-def _conclude(
-    job: EvaluationJob, rows: _Rows, folder: EvaluationFolder, slices: list[dict[str, Any]], left_out: int
-) -> Conclusion:
+def score(job: EvaluationJob, rows: CorpusRows, folder: EvaluationFolder) -> None:
+    from ...components.evaluator.tfma_job import evaluate_here
+
+    evaluate_here(rows.offered, job.model_dir, job.card.language, folder.tfma.resolve())
+
+
+def conclude(job: EvaluationJob, rows: CorpusRows, folder: EvaluationFolder) -> Conclusion:
+    from ...components.evaluator.tfma_job import read_left_out, read_slices
     from ..report.evaluation import SLOT, Evaluation
     from ..report.page import write_page
     from .release_verdict import comparison_headline, survey_headline
 
+    slices, left_out = read_slices(folder.tfma.resolve()), read_left_out(folder.tfma)
     evaluation, comparison = Evaluation(folder.tfma, slices, job.card.language), None
     if job.releases:
         new, old = (evaluation.cases[release] for release in job.releases)
@@ -109,7 +100,7 @@ def _conclude(
         "slices": slices,
     }
     worse = bool(comparison and comparison.worse)
-    return Conclusion(folder, headline, metrics_table(slices), [counted, *rows.notes], figures, worse)
+    return Conclusion(folder, headline, [counted, *rows.notes], figures, worse)
 
 
 def _sentences(rows: Sequence[Utterance], language: str) -> set[tuple[str, ...]]:

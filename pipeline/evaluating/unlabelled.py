@@ -5,16 +5,12 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
-from rich import box
-from rich.table import Table
-
-from ...cli.terminal import stage_shown
 from ...evaluation.advice import Advice, advise, learnt_releases, listed
-from ...evaluation.drift import ABSTENTIONS, CONFIDENCE, INTENTS, NEW_WORDS, YES, Drift, Profile
+from ...evaluation.drift import CONFIDENCE, INTENTS, NEW_WORDS, Drift, Profile
 from ...evaluation.outcomes import CANDIDATE, SERVED, read_outcomes
 from ...evaluation.slicing import CONFIDENCE_BANDS
 from ...schema.answer import Answer
-from ...schema.corpus.logs import UNNAMED_RELEASE, read_logs
+from ...schema.corpus.logs import UNNAMED_RELEASE
 from ...schema.corpus.rows import TRANSCRIPT
 from ...schema.corpus.splits import TRAIN
 from ...schema.errors import InputError
@@ -34,18 +30,14 @@ _ByLine = dict[int, tuple[Request, Answer]]
 _NO_LABELS = "Without labels, a change in what people say looks the same as a change in the recogniser."
 
 
-def evaluate_logs(job: EvaluationJob) -> Conclusion:
-    logs = read_logs(job.corpus)
-    job.require_releases(logs)
-    facts = [f"Requests read: {listed([f'{len(requests):,} of {name}' for name, requests in logs.items()])}."]
-    folder = EvaluationFolder.create(job.run, job.out)
-    with stage_shown("Drift", folder.log):
-        drifts = _drifts(job, {name: logs[name] for name in job.releases or logs})
-        headline = _headline(job, drifts)
-        facts.append("A new word is one that the last training's transcripts lack.")
-        render(folder.path, "drift.html", headline, job.subject, facts, {"sections": list(map(_section, drifts))})
+def conclude(job: EvaluationJob, logs: dict[str, list[Request]], folder: EvaluationFolder) -> Conclusion:
+    drifts = _drifts(job, {name: logs[name] for name in job.releases or logs})
+    headline = _headline(job, drifts)
+    read = f"Requests read: {listed([f'{len(requests):,} of {name}' for name, requests in logs.items()])}."
+    facts = [read, "A new word is one that the last training's transcripts lack."]
+    render(folder.path, "drift.html", headline, job.subject, facts, {"sections": list(map(_section, drifts))})
     worse = bool(job.releases) and drifts[0].abstains_more
-    return Conclusion(folder, headline, _table(drifts), facts[:1], {"drift": list(map(_figures, drifts))}, worse)
+    return Conclusion(folder, headline, [read], {"drift": list(map(_figures, drifts))}, worse)
 
 
 def _drifts(job: EvaluationJob, logs: dict[str, list[Request]]) -> list[Drift]:
@@ -133,17 +125,6 @@ def _section(drift: Drift) -> tuple[Drift, list[Any], dict[str, str]]:
         if CONFIDENCE in profile.counts
     }
     return drift, [charts.shares("Requests by the recogniser's confidence", bands, colours)] if bands else [], colours
-
-
-def _table(drifts: list[Drift]) -> Table:
-    table = Table("unlabelled", box=box.SIMPLE_HEAD)
-    for heading in ("requests", "confidence", "abstains, %", "new word, %"):
-        table.add_column(heading, justify="right")
-    for name, profile in {profile.name: profile for drift in drifts for profile in drift.profiles}.items():
-        confidence = "-" if profile.mean_confidence is None else f"{profile.mean_confidence:.2f}"
-        shares = (f"{profile.share(of, YES):.1f}" if of in profile.counts else "-" for of in (ABSTENTIONS, NEW_WORDS))
-        table.add_row(name, f"{profile.requests:,}", confidence, *shares)
-    return table
 
 
 def _figures(drift: Drift) -> dict[str, Any]:

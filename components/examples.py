@@ -1,5 +1,6 @@
 """An utterance as a tf.Example, and back."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -7,7 +8,7 @@ import tensorflow as tf
 
 from ..schema import features as f
 from ..schema.corpus.splits import row_key
-from ..schema.corpus.utterance import Hypothesis, Slot, Utterance
+from ..schema.corpus.utterance import Hypothesis, ImpliedSlot, Slot, Utterance
 from ..schema.text.words import locate_words, words
 from ..speech.alignment import carry_slots, word_slot_ids
 
@@ -29,6 +30,7 @@ def to_example(
         carry_slots(said, slot_ids, words(heard.text, language)) if rank < aligned_hypotheses else ([], [])
         for rank, heard in ranked
     ]
+    annotations = [slot.annotations() for slot in utterance.slots]
     return example_of(
         {
             f.ID: [utterance.id] if utterance.id else [],
@@ -42,6 +44,8 @@ def to_example(
             f.SLOT_NAME: [slot.name for slot in utterance.slots],
             f.SLOT_START: [slot.start for slot in utterance.slots],
             f.SLOT_END: [slot.end for slot in utterance.slots],
+            f.SLOT_ANNOTATIONS: list(map(json.dumps, annotations)) if any(annotations) else [],
+            f.IMPLIED_SLOTS: [json.dumps([slot.name, slot.resolved]) for slot in utterance.implied],
             f.ASR_RELEASE: [heard.release for _, heard in ranked],
             f.ASR_RANK: [rank for rank, _ in ranked],
             f.ASR_TEXT: [heard.text for _, heard in ranked],
@@ -64,6 +68,7 @@ def from_example(example: tf.train.Example) -> tuple[int, Utterance]:
 
     transcript = texts(f.TRANSCRIPT)[0]
     starts, ends = values(f.SLOT_START).int64_list.value, values(f.SLOT_END).int64_list.value
+    annotations = list(map(json.loads, texts(f.SLOT_ANNOTATIONS))) or [{}] * len(starts)
     # Seven figures undo the trip through float32.
     confidences = [None if value < 0 else float(f"{value:.7g}") for value in values(f.ASR_CONFIDENCE).float_list.value]
     return values(f.LINE).int64_list.value[0], Utterance(
@@ -73,10 +78,11 @@ def from_example(example: tf.train.Example) -> tuple[int, Utterance]:
         domain=next(iter(texts(f.DOMAIN)), None),
         group=next(iter(texts(f.GROUP)), None),
         slots=tuple(
-            Slot(name, transcript[start:end], start, end)
-            for name, start, end in zip(texts(f.SLOT_NAME), starts, ends, strict=True)
+            Slot(name, transcript[start:end], start, end, **more)
+            for name, start, end, more in zip(texts(f.SLOT_NAME), starts, ends, annotations, strict=True)
         ),
         asr=tuple(map(Hypothesis, texts(f.ASR_RELEASE), texts(f.ASR_TEXT), confidences)),
+        implied=tuple(ImpliedSlot(*json.loads(text)) for text in texts(f.IMPLIED_SLOTS)),
     )
 
 

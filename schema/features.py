@@ -16,6 +16,11 @@ INTENT = "intent"
 SLOT_NAME = "slot_name"
 SLOT_START = "slot_start"
 SLOT_END = "slot_end"
+# A JSON object of its resolved value, role and group. Left out if no slot of the row has any.
+SLOT_ANNOTATIONS = "slot_annotations"
+
+# One value a slot that has no span: its name and resolved value, as a JSON list.
+IMPLIED_SLOTS = "implied_slots"
 
 # One value a hypothesis. A release's hypotheses stand together, best (rank 0) first.
 ASR_RELEASE = "asr_release"

@@ -39,7 +39,7 @@ def fit_repair(
     language, augmentation = settings["language"], Augmentation(**settings["augmentation"]).in_effect()
     known = KnownValues.learn(
         utterances(train_files, _TRAIN_ROWS),
-        {name: read_catalogue(Path(file)) for name, file in settings["catalogues"].items()},
+        {name: list(read_catalogue(Path(file))) for name, file in settings["catalogues"].items()},
         language,
         # In another language we could not tell a number from any other word.
         settings["repair"]["least_uses"] if language == "en" else math.inf,

@@ -1,27 +1,25 @@
-"""A catalogue: the values that a slot can have, one a line."""
+"""A catalogue: the values that a slot can have, one a line, each with any synonyms after tabs."""
 
 from pathlib import Path
 
 from .. import limits
 from ..errors import InputError
 from ..text.files import filled_lines, require_readable
-from ..text.words import words
-from .rows import tidy
+from .slot_lists import Names, checked_spelling
 
 
-def read_catalogue(path: Path) -> list[str]:
+def read_catalogue(path: Path) -> Names:
     require_readable(path)
-    values: list[str] = []
+    names: dict[str, list[str]] = {}
+    count = 0
     for number, line in filled_lines(path):
-        if "\t" in (value := line.strip()):
-            raise InputError.at(path, number, "a tab; a catalogue has one value a line, and no other column")
-        if len(value) > limits.LABEL_CHARACTERS:
-            raise InputError.at(path, number, f"a value has at most {limits.LABEL_CHARACTERS} characters")
-        if not (any(map(str.isalnum, value)) or words(value)):  # the first is quicker
-            raise InputError.at(path, number, "no word that could be spoken; write the value as it is said")
-        if len(values) == limits.CATALOGUE_VALUES:
+        try:
+            value, *synonyms = (checked_spelling(cell.strip()) for cell in line.split("\t") if cell.strip())
+        except InputError as error:
+            raise InputError.at(path, number, str(error)) from None
+        if (count := count + 1 + len(synonyms)) > limits.CATALOGUE_VALUES:
             raise InputError.at(path, number, f"a catalogue has at most {limits.CATALOGUE_VALUES:,} values")
-        values.append(tidy(value))
-    if not values:
+        names.setdefault(value, []).extend(synonyms)
+    if not names:
         raise InputError(f"{path} holds no values")
-    return values
+    return {value: tuple(dict.fromkeys(synonyms)) for value, synonyms in names.items()}

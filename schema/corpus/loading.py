@@ -12,7 +12,8 @@ from ..labelled import native, reader_for
 from ..storage.atomic_writes import replacing
 from .jsonl import numbered_lines
 from .layout import corpus_files
-from .records import Record, read_records
+from .records import Record, read_records, slot_lists
+from .slot_lists import SlotLists
 from .splits import TRAIN
 from .splitting import Division, with_whole_splits
 
@@ -30,6 +31,7 @@ class Corpus:
     pinned_to_train: set[int] = field(default_factory=set)
     trained_slots: set[str] = field(default_factory=set)
     longest_lists: Counter[str] = field(default_factory=Counter)  # in train, by release
+    lists: SlotLists = field(default_factory=SlotLists)
 
 
 def open_corpus(
@@ -53,13 +55,16 @@ def open_corpus(
     # By split key, for the rows that may yet be pinned to train; None is train itself.
     slots: dict[int | None, set[str]] = defaultdict(set)
     longest: dict[int | None, Counter[str]] = defaultdict(Counter)
+    listed, all_slots = list[SlotLists](), set[str]()
     for record in records:
-        lists = record.utterance.by_release()
-        releases.update(lists.keys())
+        listed += [record.lists] if record.lists else []
+        all_slots.update(slot.name for slot in record.utterance.slots)
+        by_release = record.utterance.by_release()
+        releases.update(by_release.keys())
         split, key = division.add(record)
         if split == TRAIN or key is not None:
             slots[key].update(slot.name for slot in record.utterance.slots)
-            for release, heard in lists.items():
+            for release, heard in by_release.items():
                 longest[key][release] = max(longest[key][release], len(heard))
     findings.raise_faults()
     division.finish()
@@ -76,20 +81,22 @@ def open_corpus(
     else:
         lines = {split: _lines_of(file) for split, file in files.items()}
     names = {split: str(file) for split, file in files.items()}
+    lists = slot_lists(listed, all_slots, findings)
     in_train = division.pinned_to_train, slots[None], longest[None]
-    return Corpus(names, _fingerprint(lines), division.rows, releases, findings.notes, *in_train)
+    return Corpus(names, _fingerprint(lines, lists), division.rows, releases, findings.notes, *in_train, lists)
 
 
 def json_line(record: Record) -> bytes:
     """A row has one audio file, so a record of several recordings names none."""
     row = record.utterance.to_row() | ({"audio": record.audio[0]} if len(record.audio) == 1 else {})
+    row |= {"lists": record.lists.to_json()} if record.lists else {}
     return json.dumps(row, ensure_ascii=False).encode() + b"\n"
 
 
 def _converted(records: Iterable[Record]) -> dict[str, list[bytes]]:
     lines: dict[str, list[bytes]] = {}
     for record in records:
-        lines.setdefault(record.split, []).append(json_line(record))
+        lines.setdefault(record.split, []).append(json_line(record._replace(lists=None)))
     return lines
 
 
@@ -105,8 +112,8 @@ def _lines_of(file: Path) -> Iterator[bytes]:
         yield from (line for _, line in numbered_lines(stream, str(file)))
 
 
-def _fingerprint(lines: Mapping[str, Iterable[bytes]]) -> str:
-    digest = hashlib.sha256()
+def _fingerprint(lines: Mapping[str, Iterable[bytes]], lists: SlotLists) -> str:
+    digest = hashlib.sha256(json.dumps(lists.to_json()).encode() if lists else b"")
     for split in lines:
         digest.update(f"\0{split}\0".encode())
         for line in lines[split]:

@@ -1,7 +1,7 @@
 """Labelled data of any format as checked utterances, each with the place where the user wrote it."""
 
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from ..errors import InputError
 from ..findings import Findings, place
 from ..labelled import reader_for, table
 from .rows import optional_label, require_users_release, shown, utterance_from_row
+from .slot_lists import SlotLists
 from .utterance import Utterance
 
 
@@ -20,6 +21,8 @@ class Record(NamedTuple):
     # "" unless the folder or the format gives one.
     split: str = ""
     audio: tuple[str, ...] = ()
+    # They hold for the whole corpus, whichever row brings them.
+    lists: SlotLists | None = None
 
 
 def read_records(files: Mapping[str, Path], columns: Mapping[str, str] | None, findings: Findings) -> Iterator[Record]:
@@ -36,13 +39,23 @@ def read_records(files: Mapping[str, Path], columns: Mapping[str, str] | None, f
                     utterance = utterance_from_row(row.fields)
                     audio = optional_label(row.fields, "audio", limits.TEXT_CHARACTERS)
                     recordings = (audio,) if audio else row.recordings
-                    record = Record(row.file, row.line, utterance, split or row.split, recordings)
+                    lists = None if (given := row.fields.get("lists")) is None else SlotLists.from_json(given)
+                    record = Record(row.file, row.line, utterance, split or row.split, recordings, lists)
                     consistency.check(record)
                     if not utterance.transcript.strip():
                         findings.note("A transcript is blank, and is taken for silence", row.file, row.line)
                     yield record
             if empty and len(findings.faults) == faults:
                 raise InputError(f"{path} has no rows")
+
+
+def slot_lists(parts: Iterable[SlotLists], slots: Container[str], findings: Findings) -> SlotLists:
+    """As one. A list or a regular expression counts only if it is named for one of `slots`, as in Rasa."""
+    lists = SlotLists.merged(parts)
+    for name in lists.names | lists.patterns:
+        if name not in slots:
+            findings.unused(f"the list or regular expression {shown(name)}, which is not named for a slot")
+    return lists.for_slots(slots)
 
 
 class Consistency:
@@ -62,6 +75,7 @@ class Consistency:
             self._ids[utterance.id] = record.file, record.line
         labels = [("intent", utterance.intent), ("domain", utterance.domain)]
         labels += [("slot", slot.name) for slot in utterance.slots]
+        labels += [("slot", slot.name) for slot in utterance.implied]
         labels += [("release", release) for release in utterance.by_release()]
         for kind, label in labels:
             if label is not None and (kind, label) not in self._accepted:

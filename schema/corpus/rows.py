@@ -9,9 +9,9 @@ from typing import Any
 
 from .. import limits
 from ..errors import InputError
-from .utterance import SIMULATED, Hypothesis, Slot, Utterance
+from .utterance import SIMULATED, Hypothesis, ImpliedSlot, Slot, Utterance
 
-ROW_KEYS = frozenset({"id", "group", "audio", "transcript", "domain", "intent", "slots", "asr"})
+ROW_KEYS = frozenset({"id", "group", "audio", "transcript", "domain", "intent", "slots", "asr", "lists"})
 # The name of the view that is not a release.
 TRANSCRIPT = "transcript"
 
@@ -29,7 +29,8 @@ def utterance_from_row(row: object) -> Utterance:
         raise InputError(f"the transcript has {count:,} words; the limit is {limits.TEXT_WORDS}")
     _check_length(transcript, "the transcript")
 
-    slots = sorted((_slot(slot, transcript) for slot in _list(row, "slots")), key=lambda slot: slot.start)
+    given = [_slot(slot, transcript) for slot in _list(row, "slots")]
+    slots = sorted((slot for slot in given if isinstance(slot, Slot)), key=lambda slot: slot.start)
     for first, second in pairwise(slots):
         if second.start < first.end:
             raise InputError(f"slot {_where(second)} overlaps slot {_where(first)}")
@@ -40,12 +41,13 @@ def utterance_from_row(row: object) -> Utterance:
 
     return Utterance(
         transcript=transcript,
-        intent=_required_label(row, "intent", "the row"),
+        intent=required_label(row, "intent", "the row"),
         id=optional_label(row, "id", limits.TEXT_CHARACTERS),
         domain=optional_label(row, "domain"),
         group=optional_label(row, "group", limits.TEXT_CHARACTERS),
         slots=tuple(slots),
         asr=tuple(map(hypothesis_from_row, heard)),
+        implied=tuple(slot for slot in given if isinstance(slot, ImpliedSlot)),
     )
 
 
@@ -70,7 +72,7 @@ def tidy(text: str) -> str:
 def hypothesis_from_row(hypothesis: Any) -> Hypothesis:
     text, confidence = heard_text_and_confidence(hypothesis)
     _check_length(text, "a hypothesis")
-    release = _required_label(hypothesis, "release", "a hypothesis")
+    release = required_label(hypothesis, "release", "a hypothesis")
     if release == TRANSCRIPT:
         raise InputError(f'a release cannot be called "{TRANSCRIPT}": the results use that name for transcripts')
     return Hypothesis(release, text, confidence)
@@ -82,12 +84,19 @@ def require_users_release(name: str) -> None:
         raise InputError(f'a release cannot be called "{SIMULATED}": misheard uses that name for its made-up errors')
 
 
-def _slot(raw: object, transcript: str) -> Slot:
+def _slot(raw: object, transcript: str) -> Slot | ImpliedSlot:
     raw = json_object(raw, "a slot")
-    name, start, end = _required_label(raw, "name", "a slot"), _whole(raw.get("start")), _whole(raw.get("end"))
+    name, start, end = required_label(raw, "name", "a slot"), _whole(raw.get("start")), _whole(raw.get("end"))
+    resolved, role, group = _resolved(raw.get("resolved")), optional_label(raw, "role"), optional_label(raw, "group")
+    if start is None and end is None and raw.get("value") is None:
+        if resolved is None:
+            raise InputError(f'slot "{name}" needs whole numbers for "start" and "end", or "resolved" if it is implied')
+        if role or group:
+            raise InputError(f'slot "{name}" has no "start" and "end", so it cannot have a role or a group')
+        return ImpliedSlot(name, resolved)
     if type(start) is not int or type(end) is not int:
         raise InputError(f'slot "{name}" needs whole numbers for "start" and "end"')
-    slot = Slot(name, transcript[start:end], start, end)
+    slot = Slot(name, transcript[start:end], start, end, resolved=resolved, role=role, group=group)
     if not (0 <= start <= len(transcript) and 0 <= end <= len(transcript)):
         raise InputError(f"slot {_where(slot)} is outside the transcript, which has {len(transcript)} characters")
     if not slot.value.strip():
@@ -96,6 +105,17 @@ def _slot(raw: object, transcript: str) -> Slot:
         said = f"has the value {shown(raw['value'])}, but the transcript has {shown(slot.value)} there"
         raise InputError(f"slot {_where(slot)} {said}")
     return slot
+
+
+def _resolved(value: Any) -> Any:
+    if value is not None:
+        try:
+            text = json.dumps(value, ensure_ascii=False, allow_nan=False)
+            text.encode()
+        except (ValueError, RecursionError):
+            raise InputError('"resolved" holds NaN, infinity, half of a surrogate pair or too deep a nesting') from None
+        _check_length(text, '"resolved"')
+    return value
 
 
 def json_object(value: object, what: str) -> dict[str, Any]:
@@ -145,7 +165,7 @@ def _tidy_label(label: str, key: str) -> str:
     return tidy(label)
 
 
-def _required_label(record: dict[str, Any], key: str, what: str) -> str:
+def required_label(record: dict[str, Any], key: str, what: str) -> str:
     if (label := optional_label(record, key)) is None:
         raise InputError(f'{what} has no "{key}"')
     return label

@@ -1,6 +1,6 @@
 """The utterance record, which every reader yields and every stage starts from."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 SIMULATED = "simulated"  # the release of hypotheses that we made up
@@ -8,12 +8,31 @@ SIMULATED = "simulated"  # the release of hypotheses that we made up
 
 @dataclass(frozen=True, slots=True)
 class Slot:
-    """`start` and `end` count characters of the text, end excluded."""
+    """`start` and `end` count characters of the text, end excluded.
+
+    `resolved` is the value that the application wants, as any JSON value, and None where the corpus does not say.
+    """
 
     name: str
     value: str
     start: int
     end: int
+    _: KW_ONLY
+    resolved: Any = field(default=None, hash=False)  # a list or an object has no hash
+    role: str | None = None
+    group: str | None = None
+
+    def annotations(self) -> dict[str, Any]:
+        """Those of `resolved`, `role` and `group` that are set."""
+        return _fields(self, "resolved", "role", "group")
+
+
+@dataclass(frozen=True, slots=True)
+class ImpliedSlot:
+    """A slot with no span, which the utterance as a whole implies."""
+
+    name: str
+    resolved: Any = field(hash=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +51,7 @@ class Utterance:
     group: str | None = None
     slots: tuple[Slot, ...] = ()
     asr: tuple[Hypothesis, ...] = ()
+    implied: tuple[ImpliedSlot, ...] = ()
 
     def by_release(self) -> dict[str, list[Hypothesis]]:
         """Each release's hypotheses, best first."""
@@ -43,8 +63,9 @@ class Utterance:
     def to_row(self) -> dict[str, Any]:
         """The corpus file's JSON object, without what is unset."""
         row = _fields(self, "id", "group", "transcript", "domain", "intent")
-        if self.slots:
-            row["slots"] = [_fields(slot, "name", "value", "start", "end") for slot in self.slots]
+        slots = [_fields(slot, "name", "value", "start", "end") | slot.annotations() for slot in self.slots]
+        if slots := slots + [_fields(slot, "name", "resolved") for slot in self.implied]:
+            row["slots"] = slots
         if self.asr:
             row["asr"] = [_fields(hypothesis, "release", "text", "confidence") for hypothesis in self.asr]
         return row

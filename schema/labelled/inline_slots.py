@@ -17,6 +17,7 @@ _RASA = (
 _SLURP_OPENING = r"\[ ?(?P<slot>[^\W\d][\w.-]*(?: [\w.-]+){0,3}) ?:"
 RASA = re.compile(_RASA)
 ANY = re.compile(rf"{_RASA}|{_SLURP_OPENING}(?P<value>[^\[\]]*)\]")
+_SLOT_KEYS = {"entity": "name", "value": "resolved", "role": "role", "group": "group"}
 _BROKEN = re.compile(r"\]\((?!\w+://)|\]\[?\{|\[[^\W\d][\w.-]* : [^\[\]]*(?:\[|$)")
 
 
@@ -28,7 +29,7 @@ def unmark(marked: str, markup: re.Pattern[str], findings: Findings, file: Path,
         words = match["value"].strip() if match["words"] is None else match["words"]
         text += marked[position : match.start()]
         start = len(text) + len(words) - len(words.lstrip())
-        slots.append({"name": _name(match, findings), "start": start, "end": start + len(words.strip())})
+        slots.append({**_labels(match, findings), "start": start, "end": start + len(words.strip())})
         text, position = text + words, match.end()
     text += marked[position:]
     if broken := _BROKEN.search(text):
@@ -39,14 +40,12 @@ def unmark(marked: str, markup: re.Pattern[str], findings: Findings, file: Path,
     return {"transcript": text, "slots": slots}
 
 
-def _name(match: re.Match[str], findings: Findings) -> Any:
+def _labels(match: re.Match[str], findings: Findings) -> dict[str, Any]:
     if match["words"] is None:
-        return match["slot"]
+        return {"name": match["slot"]}
     if match["json"] is None:
         name, _, synonym = match["name"].partition(":")
-        if synonym:
-            findings.unused('entity "value"')
-        return name
+        return {"name": name} | ({"resolved": synonym.strip()} if synonym.strip() else {})
     try:
         parsed = json.loads(match["json"])
     except (ValueError, RecursionError):
@@ -54,8 +53,8 @@ def _name(match: re.Match[str], findings: Findings) -> Any:
     first, *others = parsed if isinstance(parsed, list) else [parsed]
     if "entity" not in first:
         raise InputError(f'{shown(match[0])} has no "entity"')
-    for key in sorted(first.keys() - {"entity"}):
+    for key in sorted(first.keys() - _SLOT_KEYS.keys()):
         findings.unused(f"entity {shown(key)}")
     if others:
         findings.unused("further entities on the same words")
-    return first["entity"]
+    return {ours: first[key] for key, ours in _SLOT_KEYS.items() if first.get(key) not in (None, "")}

@@ -11,7 +11,10 @@ from ..text.files import extension, first_line
 from .reader import Row
 
 EXTENSIONS = JSON_EXTENSIONS
-_NESTED_KEYS = {"slots": {"name", "value", "start", "end"}, "asr": {"release", "text", "confidence"}}
+_NESTED_KEYS = {
+    "slots": {"name", "value", "start", "end", "resolved", "role", "group"},
+    "asr": {"release", "text", "confidence"},
+}
 
 
 def matches(path: Path, opening: str) -> bool:

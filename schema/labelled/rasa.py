@@ -5,16 +5,16 @@ from pathlib import Path
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from ..corpus.rows import shown
+from ..corpus.rows import required_label, shown
 from ..errors import InputError
 from ..findings import Findings
 from ..text.files import extension, files_under
 from . import inline_slots
+from .rasa_lists import KINDS, RasaLists
 from .reader import Row
 from .yaml_nodes import documents, line_of
 
 EXTENSIONS = (".yml", ".yaml")
-_NOT_UTTERANCES = ("synonym", "regex", "lookup")
 
 
 def matches(path: Path, opening: str) -> bool:
@@ -23,18 +23,21 @@ def matches(path: Path, opening: str) -> bool:
 
 def read(path: Path, columns: Mapping[str, str], findings: Findings) -> Iterator[Row]:
     found, faults = False, len(findings.faults)
+    rows, lists = list[Row](), RasaLists(findings)
     for file in files_under(path / "data" if _yaml_files(path / "data") else path):
         if extension(file) in (".json", ".md"):
             findings.note("Only YAML is read; `rasa data convert nlu` converts Rasa's older formats", file)
     for file in _yaml_files(path):
         with findings.at():
-            parser = _Parser(file, findings)
+            parser = _Parser(file, lists, findings)
             for block in parser.nlu_blocks():
                 found = True
                 with findings.at():
-                    yield from parser.rows(block)
+                    rows += parser.rows(block)
     if not found and len(findings.faults) == faults:
         raise InputError(f'{path}: no Rasa training data, which is a list of intents under the key "nlu"')
+    lists.attach(rows)
+    yield from rows
 
 
 def _yaml_files(path: Path) -> list[Path]:
@@ -46,8 +49,8 @@ def _yaml_files(path: Path) -> list[Path]:
 
 
 class _Parser:
-    def __init__(self, file: Path, findings: Findings) -> None:
-        self.file, self.findings = file, findings
+    def __init__(self, file: Path, lists: RasaLists, findings: Findings) -> None:
+        self.file, self.lists, self.findings = file, lists, findings
         self._visited: set[Node] = set()
 
     def nlu_blocks(self) -> Iterator[Node]:
@@ -62,26 +65,31 @@ class _Parser:
                     yield from self._once(section).value
 
     def rows(self, block: Node) -> Iterator[Row]:
+        """Of an intent's block. The examples of any other go to the lists."""
         keys = self._mapping(block)
-        if "intent" not in keys:
-            if not (kind := next((kind for kind in _NOT_UTTERANCES if kind in keys), None)):
-                raise self._fault(block, f"expected intent, synonym, regex or lookup, not {shown(list(keys))}")
-            self.findings.unused(f"{kind} block")
-            return
-        intent = self._text(keys.pop("intent"))
+        if not (kind := next((kind for kind in ("intent", *KINDS) if kind in keys), None)):
+            raise self._fault(block, f"expected intent, synonym, regex or lookup, not {shown(list(keys))}")
+        name = self._text(keys.pop(kind))
+        try:
+            name = required_label({kind: name}, kind, "the block")
+        except InputError as error:
+            raise self._fault(block, str(error)) from None
         if (examples := keys.pop("examples", None)) is None:
-            raise self._fault(block, f'the intent {shown(intent)} has no "examples"')
+            raise self._fault(block, f'the {kind} {shown(name)} has no "examples"')
         if not examples.value:
-            self.findings.note("An intent without examples was left out", self.file, line_of(block))
+            self.findings.note("A block without examples was left out", self.file, line_of(block))
         for key in keys:
-            self.findings.unused(f"{shown(key)} of an intent")
+            self.findings.unused(f"{shown(key)} of a block")
         listed = self._listed if isinstance(examples, SequenceNode) else self._in_block
-        for line, marked in listed(self._once(examples)):
+        for line, example in listed(self._once(examples)):
             with self.findings.at(self.file, line):
-                if not marked.strip():
+                if kind != "intent":
+                    self.lists.add(kind, name, example.strip(), self.file, line)
+                elif not example.strip():
                     raise InputError("the example is empty")
-                fields = inline_slots.unmark(marked, inline_slots.RASA, self.findings, self.file, line)
-                yield Row(self.file, line, fields | {"intent": intent})
+                else:
+                    fields = inline_slots.unmark(example, inline_slots.RASA, self.findings, self.file, line)
+                    yield Row(self.file, line, fields | {"intent": name})
 
     def _listed(self, examples: Node) -> Iterator[tuple[int, str]]:
         for example in examples.value:

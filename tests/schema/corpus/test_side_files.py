@@ -13,17 +13,22 @@ def written(tmp_path, content):
 
 
 def test_a_catalogue_as_people_save_it(tmp_path):
-    assert read_catalogue(written(tmp_path, "\ufeffKing's Cross \r\n\r\n  Zu\u0308rich HB\t\r007")) == [
+    assert list(read_catalogue(written(tmp_path, "\ufeffKing's Cross \r\n\r\n  Zu\u0308rich HB\t\r007"))) == [
         "King's Cross",
         "Zürich HB",
         "007",
     ]
 
 
+def test_a_catalogues_synonyms_follow_tabs_and_add_up_over_lines(tmp_path):
+    content = "New York\tNYC\t\t the big apple \nHull\nNew York\tNYC\tGotham\n"
+    assert read_catalogue(written(tmp_path, content)) == {"New York": ("NYC", "the big apple", "Gotham"), "Hull": ()}
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("a\nb\t12\n", "line 2: a tab"),
+        ("a\nb\t--\n", "line 2: no word"),
         ("\n", "holds no values"),
         ("a\n---\n", "line 2: no word"),
         ("x" * 201, "line 1: a value has at most 200"),

@@ -48,7 +48,7 @@ def test_examples_entities_and_what_is_left(write, line_end):
         ("greet", "morning Jo", [("name", "Jo")]),
         ("greet", "hello", []),
     ]
-    for unused in ("line 8", '"role"', '"value"', "further", '"metadata"', "regex", "synonym", "lookup", "responses"):
+    for unused in ("line 8", "further", '"metadata"', "responses"):
         assert unused in " ".join(notes)
 
 
@@ -86,6 +86,8 @@ def test_a_project_is_read_from_its_data_folder(write, tmp_path):
         ("nlu:\n- intent: a\n\texamples: x\n", "line 3: bad YAML"),
         ("nlu:\n" + intent("a", "\x1b[0m"), "line 4: bad YAML (the control character U+001B)"),
         ("nlu:\n  intent: a\n", '"nlu" must be a list'),
+        ("nlu:\n- regex: a\n  examples: |\n    - x\n    - [0-9\n", 'line 5: "[0-9" is not a regular expression'),
+        ("nlu:\n" + intent("a", '[x]{"entity": "y", "role": []}'), 'line 4: "role" must be text'),
         ("intents: [a, b]\n", "no Rasa training data"),
     ],
 )

@@ -128,7 +128,7 @@ def _year(phrase: Phrase) -> int | None:
 
 
 def _nearest(phrase: Phrase, nth: Callable[[int], date], reach: int = 1) -> _Dates:
-    """Of a recurring date the next, or in a sentence about the past the last. The other, if nearer, is an alternative."""
+    """The next of a recurring date, or the last in a sentence about the past. The other, if nearer, comes second."""
     today, dates = phrase.sentence.now.date(), []
     for index in range(-reach, reach + 1):
         with suppress(ValueError):  # not every month has a 31st
@@ -245,7 +245,8 @@ def _named_day(phrase: Phrase) -> Candidate | None:
 
 
 @_grammar.rule(
-    rf"(?:{_STEP} )?{_WEEKDAY}(?: {_BEYOND}| (?:of |in )?(?:the )?(?P<week>this|next|last|following) week| (?P<later>week))?",
+    rf"(?:{_STEP} )?{_WEEKDAY}"
+    rf"(?: {_BEYOND}| (?:of |in )?(?:the )?(?P<week>this|next|last|following) week| (?P<later>week))?",
     rf"(?P<week>this|next|last) weeks? (?:on )?{_WEEKDAY}",
 )
 def _day_of_week(phrase: Phrase) -> Candidate | None:
@@ -307,7 +308,8 @@ def _month_as_a_whole(phrase: Phrase) -> Candidate | None:
 
 
 @_grammar.rule(
-    rf"(?:(?:the )?(?P<edge>end|start|beginning) of )?(?:{_STEP} |(?<=of ))(?P<unit>week ?end|week|month|year)s?(?: {_BEYOND})?"
+    rf"(?:(?:the )?(?P<edge>end|start|beginning) of )?(?:{_STEP} |(?<=of ))"
+    rf"(?P<unit>week ?end|week|month|year)s?(?: {_BEYOND})?"
 )
 def _period(phrase: Phrase) -> Candidate | None:
     """A week, month or year is its first day, with another that may be meant."""
@@ -319,9 +321,9 @@ def _period(phrase: Phrase) -> Candidate | None:
             monday + timedelta(5) if phrase["step"] not in ("coming", "upcoming") else today + relativedelta(weekday=5)
         )
         return _read(phrase, [(saturday, 0.6), (saturday + relativedelta(weekday=SU), 0.4)])
-    same_day = today + relativedelta(**{f"{unit}s": steps})  # type: ignore[arg-type]
+    same_day = today + relativedelta(**{f"{unit}s": steps})
     first = {"week": monday, "month": same_day.replace(day=1), "year": date(same_day.year, 1, 1)}[unit]
-    last = first + relativedelta(**{f"{unit}s": 1}, days=-1)  # type: ignore[arg-type]
+    last = first + relativedelta(**{f"{unit}s": 1}, days=-1)
     if phrase["edge"] == "end":
         return _read(phrase, [(last - timedelta(2), 0.6), (last, 0.4)] if unit == "week" else [(last, 1)])
     if phrase["edge"]:

@@ -13,7 +13,8 @@ _ZEROS = {"oh": "0", "o": "0", "nil": "0"}
 _HOMOPHONES = {"won": "1", "to": "2", "too": "2", "for": "4", "fore": "4", "ate": "8"}
 _GROUP = rf"(?:(?:{'|'.join(REPEATS)}) )?(?:\d[\d-]*(?:(?:\.\d+){{2,}})?|oh|o|nil)(?! (?:{UNIT}|{MERIDIEM}|clock) )"
 # A homophone is a digit only among single digits: "one for nine two", and not "1234 for 50".
-_BETWEEN = rf"(?:dash |hyphen |(?<= \d )(?:{'|'.join(_HOMOPHONES)}) (?=\d (?:\d|oh) )|(?<= \d \d )(?:{'|'.join(_HOMOPHONES)}) (?=\d $))?"
+_HOMOPHONE = f"(?:{'|'.join(_HOMOPHONES)})"
+_BETWEEN = rf"(?:dash |hyphen |(?<= \d ){_HOMOPHONE} (?=\d (?:\d|oh) )|(?<= \d \d ){_HOMOPHONE} (?=\d $))?"
 _NAMES_DIGITS = {"number", "account", "pin", "code", "zip", "digits", "ending", "ends", "card", "extension", "id"}
 
 

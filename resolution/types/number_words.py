@@ -1,4 +1,4 @@
-"""Number words to numerals: "two hundred and fifty" is "250", and "twenty first" is "21th", as every ordinal ends in "th"."""
+"""Number words to numerals: "two hundred and fifty" is "250". Every ordinal ends in "th", even "21th"."""
 
 import re
 from collections.abc import Iterator, Sequence

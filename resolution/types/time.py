@@ -70,7 +70,8 @@ def _is_introduced(phrase: Phrase) -> bool:
 
 
 @_grammar.rule(
-    rf"(?P<oh>(?:oh|o|0) )?{_HOUR}(?:(?P<separator>[:. h])(?P<minute>[0-5]\d|(?:oh|o|0) (?:\d|oh))(?::(?P<second>[0-5]\d))?)?{_END}",
+    rf"(?P<oh>(?:oh|o|0) )?{_HOUR}"
+    rf"(?:(?P<separator>[:. h])(?P<minute>[0-5]\d|(?:oh|o|0) (?:\d|oh))(?::(?P<second>[0-5]\d))?)?{_END}",
     rf"(?P<oh>(?:oh|o|0) )?{_HOUR}(?P<minute>[0-5]\d)(?P<military> (?:hours|hrs))?{_END}",
 )
 def _clock(phrase: Phrase) -> Candidate | None:

@@ -6,9 +6,11 @@ import importlib
 import keyword
 import os
 import sys
+from pathlib import Path
 
 from ..pipeline import exit_status
 from ..schema.errors import InputError, StageError
+from ..schema.storage.paths import require_local
 
 COMMANDS = {
     "demo": "train on the built-in corpus, then answer a few misheard sentences",
@@ -23,6 +25,8 @@ COMMANDS = {
     "import": "print labelled data and recogniser output as corpus JSON lines",
     "transcribe": "add real recogniser output to a corpus",
 }
+# Paths that are kept as they were typed.
+_TYPED_PATHS = ("corpus", "out", "package", "run", "study")
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -38,6 +42,7 @@ def main(argv: list[str] | None = None) -> int:
             command.add_arguments(subparser)
     arguments = parser.parse_args(argv)
     try:
+        _require_local_paths(arguments)
         return command.run(arguments)
     except (InputError, StageError) as error:
         print(f"misheard: {error}", file=sys.stderr)
@@ -57,3 +62,11 @@ def main(argv: list[str] | None = None) -> int:
             raise
         print(f"misheard: {error.filename}: {error.strerror}", file=sys.stderr)
         return exit_status.BAD_INPUT
+
+
+def _require_local_paths(arguments: argparse.Namespace) -> None:
+    given = vars(arguments)
+    for name, value in given.items():
+        is_sentence = name == "run" and given.get("server")  # `predict --server` takes its text in that place
+        if isinstance(value, Path) or (name in _TYPED_PATHS and value and not is_sentence):
+            require_local(value)

@@ -2,6 +2,7 @@ import argparse
 from pathlib import Path
 
 from ...pipeline import exit_status
+from ...schema.errors import InputError
 
 DEMO_CORPUS = Path(__file__).parents[2] / "examples" / "demo.jsonl"
 _SENTENCES_SHOWN = 5
@@ -19,6 +20,8 @@ def run(arguments: argparse.Namespace) -> int:
     from ..local_run import train
 
     folder = RunFolder(arguments.out)
+    if served := folder.served():
+        _require_demo_model(served, folder.name)
     if (status := train(DEMO_CORPUS, folder, Config.load(preset="quick"))) != exit_status.OK:
         return status
     views = _misheard_views()
@@ -34,6 +37,15 @@ def run(arguments: argparse.Namespace) -> int:
         print(f"\n  said    {utterance.transcript}\n  heard   {utterance.asr[0].text}  ({view.name})")
         print(f"  answer  {answer.intent} ({verdict}; confidence {answer.confidence:.2f}){slots}")
     return exit_status.OK
+
+
+def _require_demo_model(served: Path, folder: str) -> None:
+    """The demo must not be pushed over a model of the user's own."""
+    from ...schema.corpus.jsonl import read_file
+    from ...schema.storage.model_card import ModelCard
+
+    if set(ModelCard.read(served).intents) - {utterance.intent for _, utterance in read_file(DEMO_CORPUS)}:
+        raise InputError(f"{folder} serves a model of another corpus. Give the demo a folder of its own, with --out.")
 
 
 def _misheard_views() -> list:

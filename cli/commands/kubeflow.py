@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ...kubeflow.placement import Placement, require_pod_path
 from ...pipeline import exit_status
 from ...schema.errors import InputError
+from ...schema.storage.paths import require_new
 from ..config_options import add_config_arguments, config_from
 from ..corpus_options import AddColumn
 
@@ -76,8 +77,11 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _compile(arguments: argparse.Namespace) -> int:
-    if Path(arguments.package).suffix not in (".yaml", ".yml"):
+    package = Path(arguments.package)
+    if package.suffix not in (".yaml", ".yml"):
         raise InputError(f"--package is {arguments.package}; its name must end in .yaml")
+    if not _is_our_package(package):
+        require_new(package, "--package")
     placement, config, corpus = _checked(arguments)
     pipeline = _pipeline(placement, config, arguments.columns, corpus)
 
@@ -86,6 +90,14 @@ def _compile(arguments: argparse.Namespace) -> int:
     Compiler().compile(pipeline, arguments.package)
     print(f"Wrote {arguments.package}. Its one run parameter is corpus, by default {corpus}.")
     return exit_status.OK
+
+
+def _is_our_package(path: Path) -> bool:
+    """By the comment with which KFP's compiler begins it."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(100).startswith(b"# PIPELINE DEFINITION\n# Name: misheard\n")
 
 
 def _submit(arguments: argparse.Namespace) -> int:

@@ -7,12 +7,13 @@ import os
 import sys
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ...pipeline import exit_status
 from ...pipeline.language_code import language_code
 from ...schema.errors import InputError
 from ...schema.findings import Findings
+from ...schema.storage.paths import require_new
 
 if TYPE_CHECKING:
     from ...speech.transcribe.engines import Engines
@@ -67,14 +68,13 @@ def run(arguments: argparse.Namespace) -> int:
         tuple(arguments.voice or ENGLISH_VOICES), arguments.whisper_model, arguments.language, arguments.seed
     )
     progress_file = Path(f"{arguments.out.resolve()}.progress")
-    if progress_file in map(Path.resolve, outputs):
-        raise InputError(f"{progress_file} is where progress would be kept; give --out another name")
     progress_file.parent.mkdir(parents=True, exist_ok=True)
     with closing(Journal(progress_file, repr(engines))) as journal:
         _hear(wanted, engines, journal, arguments.workers)
-        for source, output in outputs.items():
-            output.parent.mkdir(exist_ok=True)
-            write_rows(output, (row.with_hypotheses(journal.get(row.clip) or []) for row in rows if row.file == source))
+        heard: dict[Path, list[dict[str, Any]]] = {output: [] for output in outputs.values()}
+        for row in rows:
+            heard[outputs[row.file]].append(row.with_hypotheses(journal.get(row.clip) or []))
+        write_rows(heard)
     progress_file.unlink()
 
     print(f"Wrote {len(rows):,} rows to {arguments.out}: {spoken:,} spoken, {len(wanted) - spoken:,} from recordings.")
@@ -101,8 +101,7 @@ def _outputs(corpus: Path, out: Path, findings: Findings) -> dict[Path, Path]:
     sources = corpus_files(corpus, findings).values()
     outputs = {source: out / source.name if corpus.is_dir() else out for source in sources}
     for output in outputs.values():
-        if output.exists() and any(map(output.samefile, sources)):
-            raise InputError(f"{output} is the input, which is never overwritten; give --out another name")
+        require_new(output, "--out")
     return outputs
 
 

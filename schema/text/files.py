@@ -9,6 +9,7 @@ from typing import IO
 
 from .. import limits
 from ..errors import InputError
+from ..storage.paths import require_local
 
 
 def byte_lines(stream: IO[bytes], name: str, limit: int = limits.LINE_BYTES) -> Iterator[tuple[int, bytes]]:
@@ -97,6 +98,7 @@ def files_under(folder: Path) -> list[Path]:
 
 
 def require_readable(path: Path) -> None:
+    require_local(path)
     if not path.exists():
         raise InputError(f"{path}: no such file or folder")
     if not (path.is_file() or path.is_dir()):

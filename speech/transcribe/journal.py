@@ -17,15 +17,19 @@ class Journal:
     def __init__(self, path: Path, settings: str) -> None:
         self._settings = settings
         try:
+            is_new = not (path.exists() and path.stat().st_size)
             self._database = sqlite3.connect(path, isolation_level=None, timeout=0)
+            self._database.execute("PRAGMA locking_mode = EXCLUSIVE")
+            if not is_new:
+                self._database.execute("SELECT clip, hypotheses FROM heard LIMIT 0")  # fails on a file that is not ours
             self._database.executescript(
-                "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-                "CREATE TABLE IF NOT EXISTS heard (clip TEXT PRIMARY KEY, hypotheses TEXT)"
+                "CREATE TABLE IF NOT EXISTS heard (clip TEXT PRIMARY KEY, hypotheses TEXT);"
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL"
             )
         except sqlite3.Error as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
                 raise InputError(f"{path} is in use: another run is writing the same output") from None
-            raise InputError(f"{path}: cannot keep progress there ({error}); if it is damaged, delete it") from None
+            raise InputError(f"{path}: cannot keep progress there ({error}). Move it, or change --out.") from None
 
     def get(self, clip: Clip) -> list[Hypothesis] | None:
         found = self._database.execute("SELECT hypotheses FROM heard WHERE clip = ?", [self._key(clip)]).fetchone()

@@ -4,12 +4,14 @@ import re
 from pathlib import Path
 
 from ...schema.errors import InputError
+from ...schema.storage.paths import require_local
 
 _PIPER_VOICES = "rhasspy/piper-voices"
 
 
 def model_file(model: str, name: str) -> Path:
     """`model` is a folder or a repository on the Hub."""
+    require_local(model)
     if Path(model).is_dir():
         return _existing(Path(model) / name)
     from huggingface_hub import hf_hub_download
@@ -23,6 +25,7 @@ def model_file(model: str, name: str) -> Path:
 
 def voice_files(voice: str) -> tuple[Path, Path]:
     """A Piper voice's model and its settings."""
+    require_local(voice)
     if voice.endswith(".onnx"):
         return _existing(Path(voice)), _existing(Path(f"{voice}.json"))
     if not (parts := re.fullmatch(r"(([a-z]+)_[A-Z]+)-(\w+)-(\w+)", voice)):

@@ -3,7 +3,8 @@
 import gzip
 import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from ...schema.errors import InputError
 from ...schema.findings import Findings
 from ...schema.labelled import native, reader_for
 from ...schema.storage.atomic_writes import replacing
+from ...schema.storage.paths import require_local, require_new
 from .listener import Clip
 
 
@@ -55,11 +57,16 @@ def read_rows(files: Iterable[Path], releases: Sequence[str], redo: bool) -> lis
     return rows
 
 
-def write_rows(path: Path, rows: Iterable[dict[str, Any]]) -> None:
-    opener = gzip.open if path.suffix == ".gz" else open
-    # A lone surrogate, which JSON allows, goes back out as the escape that it came in as.
-    with replacing(path) as partial, opener(partial, "wt", encoding="utf-8", errors="backslashreplace") as stream:
-        stream.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+def write_rows(files: Mapping[Path, Iterable[dict[str, Any]]]) -> None:
+    """All the files or none, since one that is left behind would be in the next run's way."""
+    with ExitStack() as written:
+        for path, rows in files.items():
+            path.parent.mkdir(exist_ok=True)
+            partial, opener = written.enter_context(replacing(path)), gzip.open if path.suffix == ".gz" else open
+            # A lone surrogate, which JSON allows, goes back out as the escape that it came in as.
+            with opener(partial, "wt", encoding="utf-8", errors="backslashreplace") as stream:
+                stream.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+            require_new(path, "--out")  # again, since hours may have passed
 
 
 def _recording(audio: object, corpus_file: Path) -> Path | None:
@@ -67,6 +74,7 @@ def _recording(audio: object, corpus_file: Path) -> Path | None:
         return None
     if not isinstance(audio, str):
         raise InputError('"audio" must be the name of a file')
+    require_local(audio)
     if not (path := corpus_file.parent / audio).is_file():
         raise InputError(f"the audio file {path} does not exist; names are relative to the corpus file")
     return path.resolve()

@@ -81,7 +81,7 @@ def test_a_release_already_there_is_kept_unless_replaced(tmp_path, double, capsy
     transcribe(corpus, out, "--recogniser", "whisper")
     assert read(out)[0]["asr"] == [old]
     assert "1 rows kept the whisper hypotheses" in capsys.readouterr().out
-    transcribe(corpus, out, "--recogniser", "whisper", "--replace")
+    transcribe(corpus, out := tmp_path / "again.jsonl", "--recogniser", "whisper", "--replace")
     assert [h["text"] for h in read(out)[0]["asr"]][1:] == ["second best"]
 
 
@@ -118,13 +118,29 @@ def test_a_folder_of_splits_gives_a_folder(tmp_path, double):
     assert len(json.loads(gzip.decompress((tmp_path / "out" / "test.jsonl.gz").read_bytes()))["asr"]) == 4
 
 
-@pytest.mark.parametrize("name", ["in.jsonl", "link.jsonl"])
-def test_the_input_is_never_overwritten(tmp_path, double, capsys, name):
-    corpus = write(tmp_path / "in.jsonl", "one")
+@pytest.mark.parametrize("name", ["in.jsonl", "link.jsonl", "mine.jsonl", "broken-link.jsonl"])
+def test_no_file_is_overwritten(tmp_path, double, capsys, name):
+    corpus, mine = write(tmp_path / "in.jsonl", "one"), write(tmp_path / "mine.jsonl", "one")
     (tmp_path / "link.jsonl").symlink_to(corpus)
+    (tmp_path / "broken-link.jsonl").symlink_to(tmp_path / "unmounted")
     assert transcribe(corpus, tmp_path / name) == 2
     assert "never overwritten" in capsys.readouterr().err
-    assert read(corpus) == [{"intent": "x", "transcript": "one"}]
+    assert read(corpus) == read(mine) == [{"intent": "x", "transcript": "one"}]
+    assert not double.spoken
+
+
+def test_a_file_that_appears_during_the_work_is_kept_and_so_is_the_work(tmp_path, double, monkeypatch):
+    for folder in "in", "out":
+        (tmp_path / folder).mkdir()
+    for split in "train", "dev", "test":
+        write(tmp_path / "in" / f"{split}.jsonl", split)
+    mine = tmp_path / "out/test.jsonl"
+    monkeypatch.setattr(double, "recognise", lambda samples: [(write(mine, "mine").name, None)])
+    assert transcribe(tmp_path / "in", tmp_path / "out") == 2
+    assert list(mine.parent.iterdir()) == [mine] and read(mine)[0]["transcript"] == "mine"
+    mine.unlink()
+    assert transcribe(tmp_path / "in", tmp_path / "out") == 0
+    assert len(double.spoken) == 3
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import sqlite3
 from contextlib import closing
 
 import pytest
@@ -24,13 +25,23 @@ def test_a_result_is_reused_only_for_the_same_settings_and_audio(tmp_path):
         assert journal.get(clip) is None
 
 
-def test_two_runs_cannot_share_an_output(tmp_path):
+@pytest.mark.parametrize("resumed", [False, True])
+def test_two_runs_cannot_share_an_output(tmp_path, resumed):
+    if resumed:
+        Journal(tmp_path / "progress", "").close()
     with closing(Journal(tmp_path / "progress", "")), pytest.raises(InputError, match="another run"):
         Journal(tmp_path / "progress", "")
 
 
-def test_some_other_file_of_that_name_is_left_alone(tmp_path):
-    (path := tmp_path / "progress").write_text("my notes\n" * 100)
+def database():
+    with closing(sqlite3.connect(":memory:")) as mine:
+        mine.execute("CREATE TABLE calls (id)")
+        return mine.serialize()
+
+
+@pytest.mark.parametrize("content", [b"my notes\n" * 100, b"7", database()], ids=["text", "a byte", "a database"])
+def test_some_other_file_of_that_name_is_left_alone(tmp_path, content):
+    (path := tmp_path / "progress").write_bytes(content)
     with pytest.raises(InputError, match="cannot keep progress"):
         Journal(path, "")
-    assert path.read_text() == "my notes\n" * 100
+    assert path.read_bytes() == content

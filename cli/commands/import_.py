@@ -23,8 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=_release,
         action="append",
         default=[],
-        help="join a release's output, a file or a folder, by id or file name: Whisper, Google, AWS, Azure, "
-        "Deepgram, Kaldi, CTM or NeMo (repeatable)",
+        help="join a release's output, a file or a folder, by id or file name: Whisper, faster-whisper, whisper.cpp, "
+        "Google, AWS, Azure, Deepgram, Speechmatics, Twilio, Web Speech, Vosk, Kaldi, CTM or NeMo (repeatable)",
     )
     parser.add_argument(
         "--said",

@@ -9,10 +9,18 @@ from ..errors import InputError
 from ..findings import Findings
 from ..text.files import extension, filled_lines
 from .output import Output
+from .refusals import CONVERT
 
 EXTENSIONS = ()
 _NOT_SPEECH = re.compile(r"(?i)(?<!\S)(!sil|[<\[](sil|silence|laughter|(spoken_|vocalized-)?noise)[>\]])(?!\S)")
 _RANKED = re.compile(r"(.+)-([1-9][0-9]{0,5})")
+# Any line of text has a first word that could pass for an id, as a subtitle's number does.
+_OTHER_FORMATS = {
+    "a subtitle file (SRT or WebVTT)": r"^WEBVTT|\d --> \d",
+    "XML or HTML": r"^<[?!]?[A-Za-z]",
+    "a web form's body": r"(^|&)SpeechResult=",
+    "NIST's trn, with the id last": r"(^|\s)\([^\s()]{0,100}\d[^\s()]{0,100}\)$",
+}
 _TABLE = (
     "this is a table, and --asr cannot tell which column was heard. Give that one to the labelled table as "
     '"hypothesis", or write JSON lines with "id", "text" and "confidence"'
@@ -28,6 +36,8 @@ def read(path: Path, is_row: Callable[[str], bool], findings: Findings) -> Itera
     for number, line in filled_lines(path):
         if extension(path) == ".csv" or "\t" in re.sub(r"^\S+\s+", "", line.strip()):
             raise InputError.at(path, number, _TABLE)
+        if other := next((name for name, mark in _OTHER_FORMATS.items() if re.search(mark, line.strip())), None):
+            raise InputError.at(path, number, f"this is {other}, which misheard does not read. {CONVERT}")
         name, _, text = tidy(line).partition(" ")
         outputs.append(Output(path, number, (name,), [(text, None)]))
     yield from gather_ranks(as_words(outputs, findings), is_row)

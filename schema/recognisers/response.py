@@ -11,7 +11,12 @@ from ..corpus.rows import tidy
 from ..errors import InputError
 from ..findings import Findings
 
-ScoredText = tuple[str, float | None]
+type ScoredText = tuple[str, float | None]
+
+# The key under which vendors find a response that is a list.
+ITEMS = "[]"
+# What says which utterance a response belongs to: ours, NeMo's, AWS's and Azure's.
+NAME_FIELDS = ("id", "audio", "audio_filepath", "jobName", "source")
 
 # Posteriors summed in single precision come out a little over 1.
 HIGHEST_CONFIDENCE = 1.01
@@ -29,7 +34,7 @@ class Segment(NamedTuple):
 
 
 class Vendor(Protocol):
-    """Both functions get the response with its top-level keys folded."""
+    """Both functions get the response with its top-level keys folded, and a list as {ITEMS: the list}."""
 
     NAME: str
 
@@ -42,11 +47,24 @@ def _folded(key: str) -> str:
     return key.replace("_", "").lower()
 
 
-def folded_keys(value: object) -> object:
+NAME_KEYS = set(map(_folded, NAME_FIELDS))
+
+
+def folded_keys(value: object) -> Any:
     """A vendor's REST interface and client libraries spell one key as channelTag, channel_tag or ChannelTag."""
     if not isinstance(value, dict):
         return value
     return {_folded(str(key)): item for key, item in value.items() if item is not None}
+
+
+def items(response: dict[str, Any]) -> list[Any]:
+    """The messages of a live recogniser, which people save as a list; or the response alone."""
+    return response.get(ITEMS, [response])
+
+
+def has_item(listed: object, *keys: str) -> bool:
+    """Whether it is a list with an object that has all these keys."""
+    return isinstance(listed, list) and any(isinstance(each, dict) and each.keys() >= set(keys) for each in listed)
 
 
 class Part(BaseModel):

@@ -5,8 +5,6 @@ from typing import Any
 
 from pydantic import Field
 
-from ...corpus.rows import shown
-from ...errors import InputError
 from ..response import Confidence, Many, Part, Segment, folded_keys, mean_confidence
 
 NAME = "AWS"
@@ -32,7 +30,7 @@ class _Transcript(Part):
 
 
 class _Segment(Part):
-    alternatives: Many[_Transcript]
+    alternatives: Many[_Transcript] = Field(min_length=1)
 
 
 class _Channel(Part):
@@ -45,7 +43,7 @@ class _Channels(Part):
 
 
 class _Results(Part):
-    transcripts: Many[_Transcript]
+    transcripts: Many[_Transcript] = Field(min_length=1)
     items: Many[_Item] = Field(default_factory=list)
     segments: Many[_Segment] = Field(default_factory=list)
     channel_labels: _Channels | None = None
@@ -61,8 +59,6 @@ def matches(response: dict[str, Any]) -> bool:
 
 
 def segments(response: dict[str, Any]) -> Iterator[Segment]:
-    if str(status := response.get("status", "COMPLETED")).upper() != "COMPLETED":
-        raise InputError(f"the AWS job's status is {shown(status)}, not COMPLETED")
     results = _Response.model_validate(response).results
     channels = (
         [channel for channel in results.channel_labels.channels if channel.items] if results.channel_labels else []

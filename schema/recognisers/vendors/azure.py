@@ -7,7 +7,7 @@ from pydantic import Field
 
 from ...corpus.rows import shown
 from ...errors import InputError
-from ..response import Confidence, Many, Part, Segment, folded_keys
+from ..response import Confidence, Many, Part, Segment, has_item, items
 
 NAME = "Azure"
 
@@ -23,7 +23,7 @@ class _Alternative(Part):
 class _Phrase(Part):
     recognition_status: str
     n_best: Many[_Alternative] = Field(default_factory=list)
-    display_text: str = ""
+    display_text: str | None = None
     channel: int = 0
     offset_in_ticks: float = 0
 
@@ -33,24 +33,16 @@ class _Response(Part):
 
 
 def matches(response: dict[str, Any]) -> bool:
-    return "recognitionstatus" in response or "recognizedphrases" in response
-
-
-def is_list_of_phrases(response: object) -> bool:
-    """The SDK gives a result for each phrase, which people save as a list."""
-    return isinstance(response, list) and all(
-        isinstance(first, dict) and "recognitionstatus" in first for first in map(folded_keys, response[:1])
-    )
+    return "recognizedphrases" in response or has_item(items(response), "recognitionstatus")
 
 
 def segments(response: dict[str, Any]) -> Iterator[Segment]:
-    if "recognizedphrases" in response:
-        phrases = _Response.model_validate(response).recognized_phrases
-    else:
-        phrases = [_Phrase.model_validate(response)]
+    phrases = _Response.model_validate({"recognizedphrases": items(response)} | response).recognized_phrases
     for phrase in sorted(phrases, key=lambda phrase: phrase.offset_in_ticks):
         if (status := phrase.recognition_status.strip().lower()) == "success":
             alternatives = [(each.display or each.lexical, each.confidence) for each in phrase.n_best]
-            yield Segment(alternatives or [(phrase.display_text, None)], phrase.channel)
+            if not alternatives and phrase.display_text is None:
+                raise InputError('a phrase from Azure with neither "NBest" nor "DisplayText"')
+            yield Segment(alternatives or [(phrase.display_text or "", None)], phrase.channel)
         elif status not in _NOTHING_HEARD:
             raise InputError(f"Azure's RecognitionStatus is {shown(phrase.recognition_status)}, so there is no text")

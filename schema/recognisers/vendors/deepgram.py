@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from pydantic import Field
+
 from ..response import Confidence, Many, Part, Segment, folded_keys
 
 NAME = "Deepgram"
@@ -19,7 +21,7 @@ class _Channel(Part):
 
 
 class _Results(Part):
-    channels: Many[_Channel]
+    channels: Many[_Channel] = Field(min_length=1)
 
 
 class _Recorded(Part):

@@ -3,21 +3,31 @@
 from collections.abc import Iterator
 from typing import Any
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from ...errors import InputError
-from ..response import Confidence, Many, Part, Segment, folded_keys
+from ..response import NAME_KEYS, Confidence, Many, Part, Segment, folded_keys
 
 NAME = "Google"
 
-# All that is left of a response when nothing was recognised.
-_BESIDE_RESULTS = {"@type", "totalbilledtime", "requestid", "metadata", "speechadaptationinfo", "usinglegacymodels"}
+# Google leaves out every field that is empty, so another program's JSON would pass for silence if keys went unchecked.
+_RESPONSE_KEYS = {
+    *("@type", "results", "totalbilledtime", "requestid", "metadata", "speechadaptationinfo", "usinglegacymodels"),
+    *("speecheventtype", "speecheventtime", "speecheventoffset", "outputconfig"),
+}
+_METADATA_KEYS = {"totalbilledduration", "requestid", "prompt"}
+_RESULT_KEYS = {
+    *("alternatives", "channeltag", "resultendtime", "resultendoffset", "languagecode"),
+    *("isfinal", "stability"),
+}
 
 
 class _Alternative(Part):
+    model_config = ConfigDict(extra="forbid")
     transcript: str = ""
     # 0.0 means that it was not set.
     confidence: Confidence = 0
+    words: Any = None
 
 
 class _Result(Part):
@@ -31,13 +41,14 @@ class _Response(Part):
 
 def matches(response: dict[str, Any]) -> bool:
     body = _body(response)
-    if not isinstance(results := body.get("results"), list):
-        # Deepgram's receipt for a callback has only a request id too, but not a number.
-        return body.keys() <= _BESIDE_RESULTS and str(body.get("requestid", 0)).lstrip("-").isdecimal()
-    # Any field of a result can be missing, but another program's "results" must not pass for silence.
-    marks = {"alternatives", "resultendtime", "resultendoffset", "languagecode"}
-    parts = [part for part in map(folded_keys, results) if part]
-    return not parts or any(isinstance(part, dict) and part.keys() & marks for part in parts)
+    if not isinstance(results := body.get("results", []), list):
+        return False
+    if any(results):
+        return all(isinstance(each, dict) and each.keys() <= _RESULT_KEYS for each in map(folded_keys, results))
+    known = _RESPONSE_KEYS | NAME_KEYS if body.keys() & _RESPONSE_KEYS else _RESPONSE_KEYS
+    # Deepgram's receipt for a callback has only a request id too, but not a number.
+    is_numbered = str(body.get("requestid", 0)).lstrip("-").isdecimal()
+    return body.keys() <= known and _within(body, "metadata").keys() <= _METADATA_KEYS and is_numbered
 
 
 def segments(response: dict[str, Any]) -> Iterator[Segment]:

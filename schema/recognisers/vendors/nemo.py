@@ -11,7 +11,7 @@ from ..response import Many, Part, Segment
 NAME = "NeMo"
 
 # A manifest can also carry another recogniser's whole response.
-_OTHER_VENDORS = ("segments", "results", "recognitionstatus")
+_OTHER_VENDORS = ("segments", "results", "recognitionstatus", "transcription", "alternatives", "speechresult")
 
 
 class _Line(Part):

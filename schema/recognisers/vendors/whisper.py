@@ -1,4 +1,4 @@
-"""Whisper's JSON, from openai-whisper, whisper-timestamped or the hosted API. It has no alternatives."""
+"""Whisper's JSON, from openai-whisper, whisper-timestamped or the hosted API, or faster-whisper's list of segments."""
 
 import math
 from collections.abc import Iterator
@@ -6,12 +6,13 @@ from typing import Any
 
 from pydantic import Field
 
-from ..response import Confidence, Many, Part, Segment
+from ..response import ITEMS, NAME_KEYS, Confidence, Many, Part, Segment, folded_keys
 
 NAME = "Whisper"
 
 # Whisper's own defaults. A window is silence only if both hold.
 _NO_SPEECH_ABOVE, _LOG_PROBABILITY_BELOW = 0.6, -1.0
+_BESIDE_SEGMENTS = {"segments", "info", "task", "language", "languageprobability", "duration", "wordsegments"}
 
 
 class _Segment(Part):
@@ -23,20 +24,25 @@ class _Segment(Part):
 
 
 class _Response(Part):
-    text: str = ""
-    confidence: Confidence | None = None
-    segments: Many[_Segment] = Field(default_factory=list)
+    segments: Many[_Segment]
+
+
+def is_segment(value: object) -> bool:
+    keys = folded.keys() if isinstance(folded := folded_keys(value), dict) else set()
+    return "text" in keys and ("seek" in keys or {"start", "end"} <= keys)
 
 
 def matches(response: dict[str, Any]) -> bool:
-    return "segments" in response or "text" in response
+    if ITEMS in response:
+        return all(map(is_segment, response[ITEMS][:1]))
+    if "segments" in response:
+        return bool(response["segments"]) or response.keys() <= _BESIDE_SEGMENTS | NAME_KEYS
+    return "text" in response and "avglogprob" in response
 
 
 def segments(response: dict[str, Any]) -> Iterator[Segment]:
-    parsed = _Response.model_validate(response)
-    if not parsed.segments:
-        yield Segment([(parsed.text, parsed.confidence)])
-    for segment in parsed.segments:
+    listed = response.get(ITEMS, response.get("segments", [response]))
+    for segment in _Response.model_validate({"segments": listed}).segments:
         confidence = segment.confidence
         if segment.avg_logprob is not None:
             if segment.no_speech_prob > _NO_SPEECH_ABOVE and segment.avg_logprob < _LOG_PROBABILITY_BELOW:

@@ -130,7 +130,7 @@ HEARD = {"id": "u1", "transcript": "a", "intent": "x", "asr": [{"release": "r", 
         ({"a.csv": LABELS, "text": "u1-1 a\nu1-1 b"}, "text, line 2: u1-1 is already in line 1"),
         ({"a.csv": LABELS, "text": "u1 412 77"}, "int2sym.pl"),
         ({"a.csv": LABELS, "a.ctm": "u1 A 0.1 word"}, "a.ctm, line 1: 4 fields"),
-        ({"a.csv": LABELS, "u1.json": '{\n"text": "a",\n}'}, "u1.json, line 3: bad JSON"),
+        ({"a.csv": LABELS, "u1.json": '{\n"text": "a"\n]'}, "u1.json, line 3: bad JSON"),
         ({"a.csv": LABELS, "u1.json": [0] * 300_001}, "more than 300,000 values"),
         ({"a.csv": LABELS, "u1.json": ""}, "u1.json is empty"),
         ({"a.csv": LABELS, "m.json": '{"text": "a"}\n{"text": "b"}'}, 'm.json, line 1: no "id"'),
@@ -207,3 +207,66 @@ def test_a_table_of_output_is_not_taken_for_kaldis_text(imported, name, content)
 @pytest.mark.parametrize("content", ["u1\twake knee\t\n", '{"id": "u1", "text": "wake knee", "confidence": 0.5}\n'])
 def test_plain_output_of_any_recogniser(imported, content):
     assert texts(imported({"a.csv": LABELS, "o.txt": content}, "--asr", "r=o.txt")[1]) == [["wake knee"], []]
+
+
+NUMBERED = "id,text,intent\n1,stop,stop\n2,go on,resume\n5,call my sister,call\n"
+SEGMENTS = [{"id": 1, "start": 0, "end": 1, "text": " call my"}, {"id": 2, "start": 1, "end": 2, "text": " mister"}]
+
+
+def json_lines(entries):
+    return "".join(json.dumps(entry) + "\n" for entry in entries)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        SEGMENTS,
+        json_lines(SEGMENTS),
+        [segment | {"id": segment["id"] - 1} for segment in SEGMENTS],
+        [segment | {"id": segment["id"] + 1, "seek": 0} for segment in SEGMENTS],
+        SEGMENTS[0] | {"text": "call my mister"},
+        {"segments": SEGMENTS, "info": {}},
+    ],
+)
+def test_a_segments_number_is_no_rows_id(imported, saved):
+    _, rows, notes = imported({"a.csv": NUMBERED, "out/5.json": saved, "out/9.json": saved}, "--asr", "r=out")
+    assert texts(rows) == [[], [], ["call my mister"]]
+    assert 'match no row: 1 ("out/9.json")' in notes
+
+
+@pytest.mark.parametrize("save", [list, json_lines])
+def test_numbered_entries_without_times_are_rows_unless_the_file_is_named_for_one(imported, save):
+    saved = save([{"id": 1, "text": "top"}, {"id": 2, "text": "gone"}])
+    assert texts(imported({"a.csv": NUMBERED, "all.json": saved}, "--asr", "r=all.json")[1]) == [["top"], ["gone"], []]
+    status, _, message = imported({"a.csv": NUMBERED, "5.json": saved}, "--asr", "r=5.json")
+    assert status == 2 and "5.json: the file is named for one row" in message
+
+
+def test_rows_with_times_keep_their_ids(imported):
+    saved = [{"id": name, "text": name, "start": 0, "end": 1, "seek": 0} for name in ("u2", "u1")]
+    assert texts(imported({"a.csv": LABELS, "all.json": saved}, "--asr", "r=all.json")[1]) == [["u1"], ["u2"]]
+
+
+def test_a_live_recognisers_messages_in_a_file_named_for_the_row(imported):
+    saved = json_lines([{"partial": "make"}, {"text": "make"}, {"text": "me"}])
+    assert texts(imported({"a.csv": LABELS, "u1.jsonl": saved}, "--asr", "r=u1.jsonl")[1]) == [["make me"], []]
+
+
+def test_speechmatics_names_its_recording(imported):
+    word = {"type": "word", "alternatives": [{"content": "chess"}]}
+    saved = {"job": {"id": "k3x", "data_name": "u2.wav"}, "results": [word]}
+    assert texts(imported({"a.csv": LABELS, "k3x.json": saved}, "--asr", "r=k3x.json")[1]) == [[], ["chess"]]
+
+
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [
+        ("1\n00:00:00,000 --> 00:00:01,000\ncall my mister\n", "a subtitle file"),
+        ('<?xml version="1.0"?>\n<input>\n2 tickets\n</input>\n', "XML"),
+        ("CallSid=CA0&SpeechResult=call+my+mister\n", "a web form"),
+        ("2 tickets please (5)\n", "NIST's trn"),
+    ],
+)
+def test_other_text_is_not_taken_for_kaldis(imported, content, name):
+    status, rows, message = imported({"a.csv": NUMBERED, "out": content}, "--asr", "r=out")
+    assert (status, rows) == (2, []) and f"this is {name}" in message

@@ -1,6 +1,11 @@
 import math
+import subprocess
+import sys
+from contextlib import suppress
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from misheard.schema.errors import InputError
 from misheard.schema.findings import Findings
@@ -129,6 +134,34 @@ def test_nemo():
         ({"transcript": "a"}, "not the output of a known recogniser"),
         ([{"text": "a"}], "not the output of a known recogniser"),
         ("text", "not the output of a known recogniser"),
+        ({"id": "j", "status": "completed", "audio_url": "a.wav", "text": "a"}, "output of AssemblyAI"),
+        ({"id": "j", "status": "queued", "audio_url": "a.wav", "text": None}, "unfinished.*queued"),
+        ({"result_index": 0, "results": [alternatives(("a", 1), final=True)]}, "output of IBM Watson"),
+        ({"result_index": 0, "results": []}, "output of IBM Watson"),
+        ({"monologues": [{"elements": [{"type": "text", "value": "a"}]}]}, "output of Rev.ai"),
+        ({"combinedPhrases": [{"text": "a"}]}, "Azure's fast transcription"),
+        ({"code": 20003, "message": "Authenticate", "status": 401}, "failed request.*401"),
+        ({"message": "Error", "type": "quota_exceeded", "reason": "too many"}, "failed request.*too many"),
+        ({"success": False, "text": ""}, "failed request"),
+        ({"detail": "Not Found"}, 'an object with "detail" is not'),
+        ({"text": None}, 'an object with "text" is not'),
+        ({"id": "u1"}, 'an object with "id" is not'),
+        ({"metadata": {"duration": 2}}, "not the output of a known"),
+        ({"results": [], "transcript": "a"}, "not the output of a known"),
+        ({"segments": [], "transcript": "a"}, "not the output of a known"),
+        ({"text": "", "words": [{"word": "a"}]}, "not the output of a known"),
+        ({"text": "what was said", "hypothesis": "a"}, "not the output of a known"),
+        ({"results": [{"alternatives": [{"text": "a"}]}]}, "Google writes it, at results.0.alternatives.0.text"),
+        ({"results": [{"languageCode": "en", "text": "a"}]}, "not the output of a known"),
+        ({"results": {"channels": []}}, "Deepgram writes it"),
+        ({"jobName": "j", "results": {"transcripts": []}}, "AWS writes it"),
+        ({"RecognitionStatus": "Success", "Text": "a"}, "neither"),
+        ({"results": [{"type": "word", "alternatives": [{"word": "a"}]}]}, "Speechmatics writes it"),
+        ({"message": "AddPartialTranscript", "results": []}, "can still change"),
+        ({"partial": ""}, "partial result of Vosk"),
+        ({"CallSid": "CA0", "UnstableSpeechResult": "a"}, 'Twilio with no "SpeechResult"'),
+        ({"systeminfo": "", "result": {}}, "whisper.cpp writes it, at transcription"),
+        ([{"transcript": "a", "isFinal": True}, {"transcript": "b", "isFinal": True}], "Web Speech writes it"),
     ],
 )
 def test_what_is_not_a_transcript(response, message):
@@ -139,3 +172,87 @@ def test_what_is_not_a_transcript(response, message):
 def test_googles_batch_of_one_file():
     transcript = {"results": [{"alternatives": [{"transcript": "dim it", "confidence": 0.5}]}]}
     assert heard({"results": {"gs://b/a.wav": {"inlineResult": {"transcript": transcript}}}}) == [("dim it", 0.5)]
+
+
+def test_faster_whispers_list_of_segments():
+    segments = [
+        {"id": 1, "seek": 0, "text": " Ring", "avg_logprob": math.log(0.5)},
+        {"text": " Ann.", "avg_logprob": 0},
+    ]
+    assert heard(segments) == [("Ring Ann.", pytest.approx(0.75))]
+    assert heard([]) == SILENCE
+
+
+def speechmatics(content, confidence=1, kind="word", **others):
+    return {"type": kind, "alternatives": [{"content": content, "confidence": confidence}], **others}
+
+
+def test_speechmatics_results_are_words():
+    results = [
+        speechmatics("¿", kind="punctuation", attaches_to="next"),
+        speechmatics("Son", 0.9),
+        {"type": "speaker_change"},
+        speechmatics("$20", 0.5, "entity"),
+        speechmatics("?", kind="punctuation"),
+    ]
+    expected = [("¿Son $20?", pytest.approx(0.7))]
+    assert heard({"format": "2.9", "job": {}, "results": results}) == expected
+    live = [
+        {"message": "RecognitionStarted"},
+        {"message": "AddPartialTranscript", "results": [speechmatics("Sun")]},
+        *({"message": "AddTranscript", "results": part} for part in (results[:2], results[2:])),
+    ]
+    assert heard(live) == expected
+    assert heard({"format": "2.9", "job": {}, "results": []}) == SILENCE
+    assert heard({"results": [speechmatics("agent", channel="2"), speechmatics("hi", channel="1")]}) == [("hi", 1)]
+
+
+def test_whisper_cpp():
+    assert heard({"transcription": [{"text": " Ring the kit"}, {"text": "chen"}]}) == [("Ring the kitchen", None)]
+    tokens = [{"text": "[_BEG_]", "p": 0.1}, {"text": " Ring", "p": 0.9}, {"text": " Ann", "p": 0.4}]
+    assert heard({"transcription": [{"text": " Ring Ann", "tokens": tokens}]}) == [("Ring Ann", pytest.approx(0.6))]
+    assert heard({"transcription": [{"text": " [BLANK_AUDIO]"}]}) == heard({"transcription": []}) == SILENCE
+
+
+def test_vosks_scores_for_alternatives_are_no_probabilities():
+    n_best = {"alternatives": [{"text": "ring ann", "confidence": 0.9}, {"text": "bring ann", "confidence": -3.5}]}
+    assert heard(n_best) == [("ring ann", None), ("bring ann", None)]
+    best = {"text": "ring ann", "result": [{"word": "ring", "conf": 1}, {"word": "ann", "conf": 0.5}]}
+    assert heard(best) == heard([{"partial": "bring"}, best, {"text": ""}]) == [("ring ann", 0.75)]
+    assert heard({"alternatives": [{"text": "", "confidence": 1.0}]}) == SILENCE
+
+
+@pytest.mark.parametrize(("given", "confidence"), [("0.25", 0.25), ("0.0", None), ("", None), (None, None)])
+def test_twilio(given, confidence):
+    assert heard({"CallSid": "CA0", "SpeechResult": "Ring Ann.", "Confidence": given}) == [("Ring Ann.", confidence)]
+
+
+def test_web_speech():
+    result = [{"transcript": "ring", "confidence": 0.5}, {"transcript": "bring", "confidence": 0}]
+    assert heard(result) == heard({"alternatives": result}) == [("ring", 0.5), ("bring", None)]
+    results = [result, [{"transcript": " Ann", "confidence": 1}]]
+    assert heard(results) == heard({"resultIndex": 0, "results": results}) == [("ring Ann", 0.75), ("bring Ann", None)]
+
+
+def test_a_plain_result_can_have_keys_of_the_users_own():
+    assert heard({"id": "u1", "text": "a", "confidence": 0.5, "status": "ok", "tags": ["x"]}) == [("a", 0.5)]
+
+
+KEYS = "text transcript content results result alternatives segments transcription type message partial channel"
+SHAPES = st.recursive(
+    st.sampled_from([None, 0.5, "", "word", "AddTranscript"]),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(KEYS.split()), inner, max_size=2),
+    max_leaves=5,
+)
+
+
+@settings(max_examples=300, derandomize=True)
+@given(SHAPES)
+def test_any_shape_is_read_or_refused(response):
+    with suppress(InputError):
+        assert all(isinstance(text, str) and 0 <= (confidence or 0) <= 1 for text, confidence in heard(response))
+
+
+def test_the_readers_import_nothing_heavy():
+    script = "import sys, misheard.schema.recognisers; sys.exit(bool({'numpy', 'tensorflow'} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-P", "-c", script]).returncode == 0

@@ -7,6 +7,7 @@ from statistics import fmean
 
 from ..schema.corpus.records import Record
 from ..schema.corpus.rows import shown
+from ..schema.corpus.slot_lists import SlotLists
 from ..schema.corpus.splits import DEV, SPLITS, TEST, TRAIN
 from ..schema.findings import place
 from ..schema.text.words import words
@@ -18,11 +19,11 @@ _EXAMPLES = 10
 Words = Callable[[str], tuple[str, ...]]
 
 
-def described(records: list[Record], language: str) -> list[Iterator[str]]:
+def described(records: list[Record], lists: SlotLists, language: str) -> list[Iterator[str]]:
     """In sections, of which some may be empty. Every record has its split."""
     words_of = cache(lambda text: tuple(words(text, language)))
     sections = [_counts(records), _releases(records, words_of), _conflicts(records, words_of)] if records else []
-    return [*sections, _rare_intents(records), _overlap(records, words_of)]
+    return [*sections, _lists(lists), _rare_intents(records), _overlap(records, words_of)]
 
 
 def _counts(records: list[Record]) -> Iterator[str]:
@@ -30,7 +31,7 @@ def _counts(records: list[Record]) -> Iterator[str]:
     for split in (*SPLITS, "all"):
         rows = [record.utterance for record in records if split in (record.split, "all")]
         domains, intents = {row.domain for row in rows} - {None}, {row.intent for row in rows}
-        slots = {slot.name for row in rows for slot in row.slots}
+        slots = {slot.name for row in rows for slot in row.slots} | {slot.name for row in rows for slot in row.implied}
         table.append((split, len(rows), sum(bool(row.asr) for row in rows), len(domains), len(intents), len(slots)))
     return _aligned(table)
 
@@ -75,6 +76,14 @@ def _conflicts(records: list[Record], words_of: Words) -> Iterator[str]:
             labels = (f"\n    {label} ({place(record.file, record.line)})" for label, record in group.items())
             conflicts.append(shown(getattr(next(iter(group.values())).utterance, subject)) + "".join(labels))
         yield from _listing(title, conflicts)
+
+
+def _lists(lists: SlotLists) -> Iterator[str]:
+    for title, by_slot in (("Listed names", lists.names), ("Regular expressions", lists.patterns)):
+        if by_slot:
+            yield f"{title}: " + ", ".join(f"{slot} ({len(each):,})" for slot, each in by_slot.items())
+    if lists.synonyms:
+        yield f"Synonyms: {len(lists.synonyms):,}"
 
 
 def _rare_intents(records: list[Record]) -> Iterator[str]:

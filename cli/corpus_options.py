@@ -10,7 +10,7 @@ def add_corpus_arguments(parser: argparse.ArgumentParser) -> None:
         "corpus",
         metavar="CORPUS",
         type=Path,
-        help="a file (JSON lines, CSV, TSV, Rasa YAML, SLURP, MASSIVE) or a folder (train, dev and test; Rasa; seq.in)",
+        help="a file (JSON, CSV, TSV, Rasa YAML, SLURP, MASSIVE) or a folder (train, dev, test; Rasa; seq.in)",
     )
     parser.add_argument(
         "--column",

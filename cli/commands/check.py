@@ -9,8 +9,8 @@ from contextlib import suppress
 from ...pipeline import exit_status
 from ...pipeline.language_code import language_code
 from ...schema.corpus.layout import corpus_files
-from ...schema.corpus.records import Record, read_records
-from ...schema.corpus.splitting import Division, with_whole_splits
+from ...schema.corpus.records import Record, read_records, slot_lists
+from ...schema.corpus.splitting import Division
 from ...schema.errors import InputError
 from ...schema.findings import Findings
 from ..corpus_description import described
@@ -44,8 +44,8 @@ def _check(arguments: argparse.Namespace) -> int:
         records.extend(read_records(files, arguments.columns, findings))
     stopped = len(findings.faults) == FAULTS_LISTED
 
-    records = with_whole_splits(records, findings)
     division = Division(arguments.language)
+    records = division.with_whole_splits(records, findings)
     for record in records:
         division.add(record)
     division.finish()
@@ -54,9 +54,12 @@ def _check(arguments: argparse.Namespace) -> int:
             division.require_every_split(arguments.corpus)
     records = [record if record.split else record._replace(split=division.split_of(record)) for record in records]
 
+    slots = {slot.name for record in records for slot in record.utterance.slots}
+    lists = slot_lists((record.lists for record in records if record.lists), slots, findings)
+
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    for section in [*described(records, arguments.language), findings.notes]:
+    for section in [*described(records, lists, arguments.language), findings.notes]:
         if lines := list(section):
             print(*lines, "", sep="\n")
     if not findings.faults:

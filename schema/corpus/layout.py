@@ -13,7 +13,7 @@ _UNLABELLED = ("unlabelled.jsonl", "unlabelled.jsonl.gz")
 
 
 def corpus_files(path: Path, findings: Findings) -> dict[str, Path]:
-    """By split. What is not a folder of splits has the one key ""."""
+    """By split. Dev or test may be missing. What is still to be split has the one key ""."""
     require_readable(path)
     found: dict[str, Path] = {}
     others = []
@@ -26,18 +26,19 @@ def corpus_files(path: Path, findings: Findings) -> dict[str, Path]:
                 others.append(child)
             elif found.setdefault(split, child) != child:
                 raise InputError(f"{path} has both {found[split].name} and {child.name}. Keep one.")
-    if missing := [split for split in SPLITS if split not in found]:
-        # Rasa's files can be called anything.
-        if all(extension(file) in rasa.EXTENSIONS for file in found.values()):
-            return {"": path}
+    # Rasa's files can be called anything, so beside others, a train.yml or a test.yml is just one more.
+    is_rasa = all(extension(file) in rasa.EXTENSIONS for file in found.values())
+    if is_rasa and len(found) < len(SPLITS) and (TRAIN not in found or len(found) < len(rasa.yaml_files(path))):
+        return {"": path}
+    if TRAIN not in found:
         raise InputError(
-            f"{path} has {' and '.join(file.name for file in found.values())}, but no {' or '.join(missing)} file. "
-            "A folder needs train, dev and test; name one file instead, and it is split for you."
+            f"{path} has {' and '.join(file.name for file in found.values())}, but no train file. "
+            "Add one; or name one file instead, and it is split for you."
         )
     for other in others:
         if other != unlabelled_file(path):
             findings.note("A file that is not a split was left out", other)
-    return {split: found[split] for split in SPLITS}
+    return {split: found[split] for split in SPLITS if split in found} if len(found) > 1 else {"": found[TRAIN]}
 
 
 def unlabelled_file(corpus: Path) -> Path | None:

@@ -5,6 +5,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 from ..findings import Findings
@@ -14,8 +15,8 @@ from .jsonl import numbered_lines
 from .layout import corpus_files
 from .records import Record, read_records, slot_lists
 from .slot_lists import SlotLists
-from .splits import TRAIN
-from .splitting import Division, with_whole_splits
+from .splits import SPLITS, TRAIN
+from .splitting import Division
 
 
 @dataclass
@@ -44,13 +45,15 @@ def open_corpus(
 ) -> Corpus:
     """Raises InputError with the file, line and cause of each fault.
 
-    Another format is written to `converted_dir` as JSON lines, and `files` then names what was written.
+    Another format, or a folder that lacks a split, is written to `converted_dir` as JSON lines, and `files`
+    then names what was written.
     """
     findings, division = Findings(), Division(language, pinned_to_train)
     files = corpus_files(path, findings)
     records: Iterable[Record] = read_records(files, columns, findings)
-    if foreign := any(reader_for(file) is not native for file in files.values()):
-        records = with_whole_splits(records, findings)
+    incomplete = set(files) not in ({""}, set(SPLITS))
+    if rewritten := incomplete or any(reader_for(file) is not native for file in files.values()):
+        records = division.with_whole_splits(records, findings)
     releases: Counter[str] = Counter()
     # By split key, for the rows that may yet be pinned to train; None is train itself.
     slots: dict[int | None, set[str]] = defaultdict(set)
@@ -74,10 +77,15 @@ def open_corpus(
         longest[None] |= longest[key]
 
     lines: Mapping[str, Iterable[bytes]]
-    if foreign:
-        lines = _converted(records)
+    if rewritten:
+        by_split: dict[str, list[Record]] = {}
+        for record in records:
+            by_split.setdefault(record.split, []).append(record)
+        lines = {split: _converted(its_records) for split, its_records in by_split.items()}
         if converted_dir:
             files = {split: _write(converted_dir / f"{split or 'corpus'}.jsonl", lines[split]) for split in lines}
+            if not all(map(_keep_their_lines, by_split.values())):
+                findings.note(f"Rows share line numbers, so the report gives their lines in {converted_dir}")
     else:
         lines = {split: _lines_of(file) for split, file in files.items()}
     names = {split: str(file) for split, file in files.items()}
@@ -93,11 +101,17 @@ def json_line(record: Record) -> bytes:
     return json.dumps(row, ensure_ascii=False).encode() + b"\n"
 
 
-def _converted(records: Iterable[Record]) -> dict[str, list[bytes]]:
-    lines: dict[str, list[bytes]] = {}
-    for record in records:
-        lines.setdefault(record.split, []).append(json_line(record._replace(lists=None)))
-    return lines
+def _converted(records: list[Record]) -> list[bytes]:
+    """Blank lines put each row on the line that it has in the user's file, which is the one that reports then give."""
+    lines = [json_line(record._replace(lists=None)) for record in records]
+    if not _keep_their_lines(records):
+        return lines
+    numbers = pairwise([0, *(record.line for record in records)])
+    return [b"\n" * (number - before - 1) + line for (before, number), line in zip(numbers, lines, strict=True)]
+
+
+def _keep_their_lines(records: list[Record]) -> bool:
+    return all(first.file == second.file and first.line < second.line for first, second in pairwise(records))
 
 
 def _write(file: Path, lines: Iterable[bytes]) -> Path:

@@ -86,7 +86,11 @@ def require_users_release(name: str) -> None:
 
 def _slot(raw: object, transcript: str) -> Slot | ImpliedSlot:
     raw = json_object(raw, "a slot")
-    name, start, end = required_label(raw, "name", "a slot"), _whole(raw.get("start")), _whole(raw.get("end"))
+    name, start, end = (
+        required_label(raw, "name", "a slot"),
+        whole_number(raw.get("start")),
+        whole_number(raw.get("end")),
+    )
     resolved, role, group = _resolved(raw.get("resolved")), optional_label(raw, "role"), optional_label(raw, "group")
     if start is None and end is None and raw.get("value") is None:
         if resolved is None:
@@ -124,7 +128,7 @@ def json_object(value: object, what: str) -> dict[str, Any]:
     return value
 
 
-def _whole(value: Any) -> Any:
+def whole_number(value: Any) -> Any:
     """A data frame writes 11 as 11.0. Past 2**53, the digits have been lost."""
     return int(value) if type(value) is float and value.is_integer() and abs(value) < 2**53 else value
 
@@ -152,7 +156,7 @@ def required_text(record: dict[str, Any], key: str, what: str) -> str:
 def optional_label(record: dict[str, Any], key: str, limit: int = limits.LABEL_CHARACTERS) -> str | None:
     if (value := record.get(key)) is None:
         return None
-    label = required_text(record, key, "the row") if type(_whole(value)) is not int else str(_whole(value))
+    label = required_text(record, key, "the row") if type(whole_number(value)) is not int else str(whole_number(value))
     if len(label) > limit:
         raise InputError(f'"{key}" has {len(label):,} characters; the limit is {limit:,}')
     return _tidy_label(label, key) or None

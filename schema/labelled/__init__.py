@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
+from .. import limits
 from ..errors import InputError
 from ..text.files import extension, first_line
-from . import native, rasa, sequences, slurp, table
+from . import json_export, native, rasa, sequences, slurp, table
 from .reader import Reader
 
 # The first that matches reads the file.
@@ -12,6 +13,7 @@ READERS: tuple[Reader, ...] = (
     sequences,
     rasa,
     slurp,
+    json_export,
     native,
     table,
 )
@@ -25,11 +27,13 @@ def reader_for(path: Path) -> Reader:
         raise InputError(f'{path}: a workbook cannot be read; save the sheet as "CSV UTF-8"')
     if extension(path) == ".md":
         raise InputError(f"{path}: Markdown cannot be read; convert Rasa's old format to YAML")
-    opening = "" if path.is_dir() else first_line(path)
+    # A JSON array may be all on one line.
+    limit = limits.DOCUMENT_BYTES if extension(path) == ".json" else limits.LINE_BYTES
+    opening = "" if path.is_dir() else first_line(path, limit)
     for reader in READERS:
         if reader.matches(path, opening):
             return reader
     raise InputError(
-        f"{path}: a folder needs train, dev and test files ({', '.join(EXTENSIONS)}), or Rasa YAML files, or seq.in "
+        f"{path}: a folder needs a file called train ({', '.join(EXTENSIONS)}), or Rasa YAML files, or seq.in "
         "and label. To use one file of it, name that file."
     )

@@ -17,7 +17,8 @@ _RASA = (
 _SLURP_OPENING = r"\[ ?(?P<slot>[^\W\d][\w.-]*(?: [\w.-]+){0,3}) ?:"
 RASA = re.compile(_RASA)
 ANY = re.compile(rf"{_RASA}|{_SLURP_OPENING}(?P<value>[^\[\]]*)\]")
-_SLOT_KEYS = {"entity": "name", "value": "resolved", "role": "role", "group": "group"}
+# Rasa's keys of an entity, and ours.
+SLOT_KEYS = {"entity": "name", "value": "resolved", "role": "role", "group": "group"}
 _BROKEN = re.compile(r"\]\((?!\w+://)|\]\[?\{|\[[^\W\d][\w.-]* : [^\[\]]*(?:\[|$)")
 
 
@@ -53,8 +54,8 @@ def _labels(match: re.Match[str], findings: Findings) -> dict[str, Any]:
     first, *others = parsed if isinstance(parsed, list) else [parsed]
     if "entity" not in first:
         raise InputError(f'{shown(match[0])} has no "entity"')
-    for key in sorted(first.keys() - _SLOT_KEYS.keys()):
+    for key in sorted(first.keys() - SLOT_KEYS.keys()):
         findings.unused(f"entity {shown(key)}")
     if others:
         findings.unused("further entities on the same words")
-    return {ours: first[key] for key, ours in _SLOT_KEYS.items() if first.get(key) not in (None, "")}
+    return {ours: first[key] for key, ours in SLOT_KEYS.items() if first.get(key) not in (None, "")}

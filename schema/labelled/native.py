@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from ..corpus.jsonl import JSON_EXTENSIONS, numbered_lines, parse_line
 from ..corpus.rows import ROW_KEYS, json_object, shown
@@ -23,13 +24,17 @@ def matches(path: Path, opening: str) -> bool:
 
 def read(path: Path, columns: Mapping[str, str], findings: Findings) -> Iterator[Row]:
     for row in json_rows(path, findings):
-        for key in sorted(row.fields.keys() - ROW_KEYS):
-            findings.unused(f"key {shown(key)}")
-        for key, known in _NESTED_KEYS.items():
-            if isinstance(items := row.fields.get(key), list):
-                for inner in sorted(set().union(*(item for item in items if isinstance(item, dict))) - known):
-                    findings.unused(f'key {shown(inner)} in "{key}"')
+        report_unused(row.fields, findings)
         yield row
+
+
+def report_unused(fields: dict[str, Any], findings: Findings) -> None:
+    for key in sorted(fields.keys() - ROW_KEYS):
+        findings.unused(f"key {shown(key)}")
+    for key, known in _NESTED_KEYS.items():
+        if isinstance(items := fields.get(key), list):
+            for inner in sorted(set().union(*(item for item in items if isinstance(item, dict))) - known):
+                findings.unused(f'key {shown(inner)} in "{key}"')
 
 
 def json_rows(path: Path, findings: Findings) -> Iterator[Row]:

@@ -12,22 +12,22 @@ from ..text.files import extension, files_under
 from . import inline_slots
 from .rasa_lists import KINDS, RasaLists
 from .reader import Row
-from .yaml_nodes import documents, line_of
+from .yaml_file import YamlFile, line_of
 
 EXTENSIONS = (".yml", ".yaml")
 
 
 def matches(path: Path, opening: str) -> bool:
-    return bool(_yaml_files(path))
+    return bool(yaml_files(path))
 
 
 def read(path: Path, columns: Mapping[str, str], findings: Findings) -> Iterator[Row]:
     found, faults = False, len(findings.faults)
     rows, lists = list[Row](), RasaLists(findings)
-    for file in files_under(path / "data" if _yaml_files(path / "data") else path):
+    for file in files_under(path / "data" if yaml_files(path / "data") else path):
         if extension(file) in (".json", ".md"):
             findings.note("Only YAML is read; `rasa data convert nlu` converts Rasa's older formats", file)
-    for file in _yaml_files(path):
+    for file in yaml_files(path):
         with findings.at():
             parser = _Parser(file, lists, findings)
             for block in parser.nlu_blocks():
@@ -40,42 +40,43 @@ def read(path: Path, columns: Mapping[str, str], findings: Findings) -> Iterator
     yield from rows
 
 
-def _yaml_files(path: Path) -> list[Path]:
+def yaml_files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path] if extension(path) in EXTENSIONS else []
     # Rasa trains on a project's data folder alone; what lies beside it may be held-out tests.
-    in_data = _yaml_files(path / "data")
+    in_data = yaml_files(path / "data")
     return in_data or [file for file in files_under(path) if extension(file) in EXTENSIONS]
 
 
 class _Parser:
     def __init__(self, file: Path, lists: RasaLists, findings: Findings) -> None:
         self.file, self.lists, self.findings = file, lists, findings
+        self._yaml = YamlFile(file)
         self._visited: set[Node] = set()
 
     def nlu_blocks(self) -> Iterator[Node]:
-        for document in documents(self.file):
+        for document in self._yaml.documents:
             sections = self._mapping(document) if isinstance(document, MappingNode) else {}
             for key, section in sections.items():
                 if key not in ("nlu", "version"):
                     self.findings.unused(f"section {shown(key)}")
                 elif key == "nlu" and section.value:
                     if not isinstance(section, SequenceNode):
-                        raise self._fault(section, '"nlu" must be a list, with "- " before each "intent:"')
+                        raise self._yaml.fault(section, '"nlu" must be a list, with "- " before each "intent:"')
                     yield from self._once(section).value
 
     def rows(self, block: Node) -> Iterator[Row]:
         """Of an intent's block. The examples of any other go to the lists."""
         keys = self._mapping(block)
         if not (kind := next((kind for kind in ("intent", *KINDS) if kind in keys), None)):
-            raise self._fault(block, f"expected intent, synonym, regex or lookup, not {shown(list(keys))}")
+            raise self._yaml.fault(block, f"expected intent, synonym, regex or lookup, not {shown(list(keys))}")
         name = self._text(keys.pop(kind))
         try:
             name = required_label({kind: name}, kind, "the block")
         except InputError as error:
-            raise self._fault(block, str(error)) from None
+            raise self._yaml.fault(block, str(error)) from None
         if (examples := keys.pop("examples", None)) is None:
-            raise self._fault(block, f'the {kind} {shown(name)} has no "examples"')
+            raise self._yaml.fault(block, f'the {kind} {shown(name)} has no "examples"')
         if not examples.value:
             self.findings.note("A block without examples was left out", self.file, line_of(block))
         for key in keys:
@@ -96,49 +97,42 @@ class _Parser:
             with self.findings.at():
                 keys = {"text": example} if isinstance(example, ScalarNode) else self._mapping(example)
                 if (text := keys.pop("text", None)) is None:
-                    raise self._fault(example, 'the example has no "text"; is a "|" missing after "examples:"?')
+                    raise self._yaml.fault(example, 'the example has no "text"; is a "|" missing after "examples:"?')
                 for key in keys:
                     self.findings.unused(f"{shown(key)} of an example")
-                yield line_of(text) + _is_block(text), self._text(self._once(text))
+                example = self._text(self._once(text))
+                yield next((line for line, _ in self._yaml.filled_lines(text)), line_of(text)), example
 
     def _in_block(self, examples: Node) -> Iterator[tuple[int, str]]:
         if getattr(examples, "style", None) == ">":
-            raise self._fault(examples, '">" runs the examples together; write "examples: |"')
-        for offset, text in enumerate(map(str.strip, self._text(examples).split("\n")), 1):
-            line = line_of(examples) + offset * _is_block(examples)
+            raise self._yaml.fault(examples, '">" runs the examples together; write "examples: |"')
+        self._text(examples)
+        for line, text in self._yaml.filled_lines(examples):
             if text.startswith("-"):
                 yield line, text[1:]
             elif text.startswith("#"):
                 self.findings.note("A comment among the examples was left out", self.file, line)
-            elif text:
+            else:
                 self.findings.fault(str(InputError.at(self.file, line, f'the example {shown(text)} needs "- " first')))
 
     def _mapping(self, node: Node) -> dict[str, Node]:
         if not isinstance(node, MappingNode):
-            raise self._fault(node, 'expected "key: value", with a plain space after the colon')
+            raise self._yaml.fault(node, 'expected "key: value", with a plain space after the colon')
         mapping: dict[str, Node] = {}
         for key, value in self._once(node).value:
             if (name := self._text(key).strip().lower()) in mapping:
-                raise self._fault(key, f'the key {shown(name)} is given twice; is a "- " missing?')
+                raise self._yaml.fault(key, f'the key {shown(name)} is given twice; is a "- " missing?')
             mapping[name] = value
         return mapping
 
     def _text(self, node: Node) -> str:
         if not isinstance(node, ScalarNode):
-            raise self._fault(node, "expected text, not a list or a mapping")
+            raise self._yaml.fault(node, "expected text, not a list or a mapping")
         return node.value
 
     def _once(self, node: Node) -> Node:
         """Aliases of aliases could otherwise make a small file into millions of rows."""
         if node in self._visited:
-            raise self._fault(node, "a YAML alias repeats these examples; write each out once")
+            raise self._yaml.fault(node, "a YAML alias repeats these examples; write each out once")
         self._visited.add(node)
         return node
-
-    def _fault(self, node: Node, cause: str) -> InputError:
-        return InputError.at(self.file, line_of(node), cause)
-
-
-def _is_block(node: Node) -> bool:
-    """Its text starts on the line after the "|"."""
-    return getattr(node, "style", None) == "|"

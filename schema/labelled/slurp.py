@@ -14,25 +14,25 @@ from .native import json_rows
 from .reader import Row
 
 EXTENSIONS = JSON_EXTENSIONS
+OWN_KEYS = ("slurp_id", "sentence_annotation", "utt")
 _SLURP_KEYS = ("slurp_id", "sentence", "sentence_annotation")
 _MASSIVE_KEYS = ("id", "utt", "annot_utt")
 
 
 def matches(path: Path, opening: str) -> bool:
-    marks = ('"slurp_id"', '"sentence_annotation"', '"utt"')
-    return opening.startswith("{") and '"transcript":' not in opening and any(mark in opening for mark in marks)
+    return opening.startswith("{") and '"transcript":' not in opening and any(f'"{key}"' in opening for key in OWN_KEYS)
 
 
 def read(path: Path, columns: Mapping[str, str], findings: Findings) -> Iterator[Row]:
     for row in json_rows(path, findings):
         with findings.at(path, row.line):
-            yield _converted(row, findings)
+            yield converted(row, findings)
 
 
-def _converted(row: Row, findings: Findings) -> Row:
+def converted(row: Row, findings: Findings) -> Row:
     given = row.fields
     id_key, text_key, marked_key = keys = _MASSIVE_KEYS if given.keys() & _MASSIVE_KEYS[1:] else _SLURP_KEYS
-    for key in sorted(given.keys() - {*keys, "scenario", "intent", "partition", "recordings"}):
+    for key in sorted(given.keys() - {*keys, "scenario", "action", "intent", "partition", "recordings"}):
         findings.unused(f"key {shown(key)}")
 
     text = tidy(required_text(given, text_key, "the row"))
@@ -43,8 +43,11 @@ def _converted(row: Row, findings: Findings) -> Row:
         if not _move_slots(fields, text):
             findings.note(f'The words of "{marked_key}" were used where "{text_key}" has others', row.file, row.line)
     fields |= {"id": given.get(id_key), "domain": given.get("scenario"), "intent": given.get("intent")}
-    if "action" in given and given.get("intent") != f"{given.get('scenario')}_{given['action']}":
-        findings.note('An "intent" other than its scenario and action was kept as written', row.file, row.line)
+    if (scenario := optional_label(given, "scenario")) and (action := optional_label(given, "action")):
+        # In one row of seventy, SLURP's "intent" is the bare action or an outdated label.
+        fields["intent"] = f"{scenario}_{action}"
+        if given.get("intent") not in (None, fields["intent"]):
+            findings.note('The scenario and action were used where "intent" differs from them', row.file, row.line)
 
     split = (optional_label(given, "partition") or "").lower().replace("validation", "dev")
     if split and split not in SPLITS:

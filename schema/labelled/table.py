@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from .. import limits
-from ..corpus.rows import hypothesis_from_row, shown, tidy
+from ..corpus.rows import hypothesis_from_row, shown
 from ..errors import InputError
 from ..findings import Findings
-from ..text.files import text_lines
 from ..text.typed_numbers import typed_number
 from . import inline_slots
 from .reader import Row
 from .table_header import Header, find_header
+from .table_records import records
 
 EXTENSIONS = (".csv", ".tsv")
 DEFAULT_RELEASE = "asr"
@@ -41,7 +41,7 @@ def read(path: Path, columns: Mapping[str, str], findings: Findings) -> Iterator
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_BYTES))
     header = find_header(path, columns)
     entries: dict[str, _Entry] = {}
-    for line, cells in _records(path, header, findings):
+    for line, cells in records(path, header, findings):
         with findings.at(path, line):
             named = _named(cells, header, findings)
             entry = _Entry(line, named)
@@ -53,50 +53,6 @@ def read(path: Path, columns: Mapping[str, str], findings: Findings) -> Iterator
     for entry in entries.values():
         with findings.at(path, entry.line):
             yield _row(path, entry, findings)
-
-
-def _records(path: Path, header: Header, findings: Findings) -> Iterator[tuple[int, list[str]]]:
-    """The rows below the header that hold anything, each with the line that it starts on."""
-    taken: list[tuple[int, str]] = []
-
-    def lines() -> Iterator[str]:
-        for number, line in text_lines(path):
-            if number > header.line:
-                taken.append((number, line))
-                yield f"{line}\n"
-            elif number < header.line and line.strip(f'{header.separator}" '):
-                findings.note("A line above the header was skipped", path, number)
-
-    reader = csv.reader(lines(), delimiter=header.separator, skipinitialspace=True, strict=True)
-    while True:
-        taken.clear()
-        try:
-            cells = next(reader)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            if header.separator != "\t" or len(taken) > 1:
-                cause = f'unbalanced quotation marks ({error}); quote the whole cell, and write " within it as ""'
-                findings.fault(str(InputError.at(path, taken[0][0], cause)))
-                continue
-            # Many programs write TSV with no quoting at all.
-            cells = taken[0][1].split("\t")
-        number, cells = taken[0][0], [tidy(cell) for cell in cells]
-        if len(taken) > 1:
-            if all(_could_be_a_row(line, header) for _, line in taken if line.strip()):
-                cause = f"a quotation mark here is closed only in line {taken[-1][0]}, which would merge those rows"
-                findings.fault(str(InputError.at(path, number, f"{cause}; remove it, or the line break")))
-                continue
-            findings.note("A cell in quotation marks runs over several lines, and was read as one", path, number)
-        if cells == header.names:
-            findings.note("A repeat of the header was skipped", path, number)
-        elif any(cells):
-            yield number, cells
-
-
-def _could_be_a_row(line: str, header: Header) -> bool:
-    cells = len(line.rstrip(f"{header.separator} ").split(header.separator))
-    return max(header.positions["text"], header.positions["intent"]) < cells <= header.width
 
 
 def _named(cells: list[str], header: Header, findings: Findings) -> dict[str, str]:

@@ -3,7 +3,8 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -41,10 +42,10 @@ class Header(NamedTuple):
 def find_header(path: Path, columns: Mapping[str, str]) -> Header:
     """The first line that names a text and an intent column, under any separator."""
     chosen = _chosen(columns)
-    lines = [(number, line) for number, line in islice(text_lines(path), _LINES_SEARCHED) if line.strip()]
-    if not lines:
+    lines = [f"{line}\n" for _, line in islice(text_lines(path), _LINES_SEARCHED)]
+    if not (starts := [start for start, line in enumerate(lines) if line.strip()]):
         raise InputError(f"{path} has no rows")
-    readings = [(number, mark, _cells(line, mark)) for number, line in lines for mark in _SEPARATORS]
+    readings = [(start + 1, mark, next(_rows(lines[start:], mark), [])) for start in starts for mark in _SEPARATORS]
 
     def required_found(names: list[str]) -> int:
         candidates = _candidates(names, chosen)
@@ -56,7 +57,7 @@ def find_header(path: Path, columns: Mapping[str, str]) -> Header:
         positions = _positions(names, chosen)
     except InputError as error:
         raise InputError.at(path, line, str(error)) from None
-    below = [len(cells) for number, mark, cells in readings if number > line and mark == separator]
+    below = [len(cells) for cells in _rows(lines[line - 1 :], separator) if any(cells)][1:]
     return Header(line, separator, names, positions, max(len(names), min(below, default=0)))
 
 
@@ -99,8 +100,10 @@ def _positions(names: list[str], chosen: dict[str, str]) -> dict[str, int]:
     return {field: found[0] for field, found in candidates.items() if found and field not in ignored}
 
 
-def _cells(line: str, separator: str) -> list[str]:
-    return [tidy(cell) for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+def _rows(lines: list[str], separator: str) -> Iterator[list[str]]:
+    with suppress(csv.Error):  # an open quotation mark has made a cell too long
+        for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True):
+            yield [tidy(cell) for cell in cells]
 
 
 def _folded(name: str) -> str:

@@ -78,6 +78,10 @@ LABELLED = {
     "a.csv": 'id,text,intent,hypothesis,confidence\n1,"to [York](city), [time : now]",go,to work,0.5\n1,,,two,\n',
     "a.yml": 'nlu:\n- intent: go\n  examples: |\n    - to [York]{"entity": "city"}\n- {intent: a, examples: [b]}',
     "a.jsonl": '{"transcript": "ab", "intent": "c", "slots": [{"name": "d", "start": 0, "end": 1}], "asr": []}',
+    "a.json": '[\n{"text": "a b", "label": "c", "entities": [{"category": "d", "offset": 0, "length": 1}]},\n'
+    '{"text": "a", "intent": "c", "entities": [{"entity": "d", "start": 0, "end": 1, "value": "e"}]}]',
+    "b.yml": 'nlu:\n- intent: go\n  examples: "- a\\n\n  - [b](c:d)"\n'
+    "- regex: c\n  examples: [a+]\n- {lookup: c, examples: [e]}",
     "b.jsonl": '{"utt": "a b", "annot_utt": "a [c : b]", "intent": "d", "recordings": [{"file": "e"}]}',
 }
 HEARD = {

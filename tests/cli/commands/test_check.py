@@ -48,6 +48,17 @@ def test_every_fault_is_listed_beside_the_counts(tmp_path, capsys):
     assert all(f"a.csv, line {line}: the row has no intent" in report for line in range(4, 54))
 
 
+def test_lists_and_a_dev_split_cut_from_train_are_shown(tmp_path, capsys):
+    lists = {"names": {"city": ["Hull", "York"], "town": ["Ely"]}, "synonyms": {"Jorvik": "York"}}
+    slots = [{"name": "city", "start": 3, "end": 7}, {"name": "soon", "resolved": True}]
+    (tmp_path / "train.jsonl").write_text(row("to Hull", "go", slots=slots, lists=lists) + row("away", "go"))
+    (tmp_path / "test.jsonl").write_text(row("leave", "go"))
+    assert main(["check", str(tmp_path)]) == 0
+    report = " ".join(capsys.readouterr().out.split())
+    for expected in ("dev 1 0", "all 3 0 0 1 2", "Listed names: city (2) Synonyms: 1", "cut from train", '"town"'):
+        assert expected in report
+
+
 def test_a_file_too_small_to_split_is_a_fault(tmp_path, capsys):
     (tmp_path / "a.csv").write_text("text,intent\na,x\n")
     assert main(["check", str(tmp_path / "a.csv")]) == 2

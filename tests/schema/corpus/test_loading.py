@@ -6,7 +6,7 @@ import pytest
 
 from misheard.schema.corpus.jsonl import read_file
 from misheard.schema.corpus.loading import open_corpus
-from misheard.schema.corpus.splits import SPLITS, TRAIN, split_key, split_of
+from misheard.schema.corpus.splits import DEV, SPLITS, TEST, TRAIN, split_key, split_of
 from misheard.schema.corpus.utterance import Utterance
 from misheard.schema.errors import InputError
 
@@ -41,12 +41,62 @@ def test_a_folder_of_splits(write, tmp_path):
     assert not (tmp_path / "out").exists()
 
 
+def splits_of(folder):
+    corpus = open_corpus(folder, converted_dir=folder / ".converted")
+    splits = {split: [row.transcript for _, row in read_file(Path(file))] for split, file in corpus.files.items()}
+    assert corpus.rows == {split: len(rows) for split, rows in splits.items()}
+    return splits
+
+
+@pytest.mark.parametrize(("given", "missing"), [(TEST, DEV), (DEV, TEST)])
+def test_a_missing_split_is_cut_from_train_which_keeps_every_intent(write, tmp_path, given, missing):
+    rare = [{"transcript": f"rare {number}", "intent": f"rare{number}"} for number in range(50)]
+    write("train.jsonl", lines([*MANY, *MANY, *rare]))
+    write(f"{given}.csv", "text,intent\nsay this,say\n")
+    splits = splits_of(tmp_path)
+    assert splits[given] == ["say this"]
+    assert sorted(splits[TRAIN] + splits[missing]) == sorted(row["transcript"] for row in [*MANY, *MANY, *rare])
+    assert 10 <= len(splits[missing]) <= 30 and set(splits[missing]).isdisjoint(splits[TRAIN])
+    assert not any(text.startswith("rare") for text in splits[missing])
+
+    write("train.jsonl", lines([GOOD, *rare, *MANY]))
+    assert set(splits_of(tmp_path)[missing]) - {GOOD["transcript"]} == set(splits[missing])
+
+
+def test_dev_of_a_train_file_too_small_for_a_tenth(write, tmp_path):
+    write("test.csv", "text,intent\nhalt,stop\n")
+    write("train.csv", "text,intent\nstop it,stop\ngo on,go\ncarry on,go\n")
+    splits = splits_of(tmp_path)
+    assert splits[DEV] in (["go on"], ["carry on"]) and len(splits[TRAIN]) == 2
+    write("train.csv", "text,intent\nstop it,stop\ngo on,go\n")
+    assert splits_of(tmp_path) == {TRAIN: ["stop it", "go on"], DEV: ["stop it", "go on"], TEST: ["halt"]}
+
+
+def test_rasa_files_are_splits_only_if_there_are_no_others(write, tmp_path):
+    for name, rows in (("train", MANY), ("test", [GOOD])):
+        write(f"{name}.yml", json.dumps({"nlu": [{"intent": "say", "examples": [row["transcript"] for row in rows]}]}))
+    assert splits_of(tmp_path)[TEST] == [GOOD["transcript"]]
+    write("more.yml", "nlu: [{intent: greet, examples: [hello]}]")
+    assert open_corpus(tmp_path).rows.total() == 102
+
+
+def test_a_train_file_alone_is_split_like_any_file(write, tmp_path):
+    file = write("train.jsonl", lines(MANY))
+    assert open_corpus(tmp_path) == open_corpus(file)
+
+
+def test_converted_rows_keep_the_lines_of_the_users_file(write, tmp_path):
+    content = "nlu:\n" + "".join(f"- intent: a\n  examples: |\n\n    - {row['transcript']}\n" for row in MANY)
+    corpus = open_corpus(write("a.yml", content), converted_dir=tmp_path / "out")
+    assert [line for line, _ in read_file(Path(corpus.files[""]))] == list(range(5, 402, 4))
+
+
 @pytest.mark.parametrize(
     ("names", "message"),
     [
-        (["train.csv", "test.csv"], "but no dev file"),
+        (["dev.csv", "test.csv"], "but no train file"),
         (["train.jsonl", "train.jsonl.gz"], "has both train.jsonl and train.jsonl.gz"),
-        (["labels.csv"], "a folder needs train, dev and test"),
+        (["labels.csv"], "a folder needs a file called train"),
     ],
 )
 def test_a_folder_that_is_no_corpus(write, tmp_path, names, message):
@@ -86,7 +136,7 @@ def test_faults_are_listed_up_to_a_limit(write, refusal):
 
 
 def test_a_json_document_gets_one_message(write, refusal):
-    assert refusal(write("a.json", json.dumps(MANY, indent=1))).count("one JSON document") == 1
+    assert refusal(write("a.json", json.dumps({"rows": MANY}, indent=1))).count("one JSON document") == 1
 
 
 def test_labels_that_look_the_same_are_the_same(write):
@@ -147,7 +197,7 @@ def test_a_pinned_rows_slots_and_lists_count_as_trains(write):
     [
         (GOOD | heard(release="simulated"), 'line 1: a release cannot be called "simulated"'),
         (GOOD | heard(confidence=87), "87 is outside 0 to 1; divide a percentage by 100"),
-        ({"text": "hi", "intent": "greet"}, 'no "transcript"; rename its "text"'),
+        ({"text": "hi"}, 'no "transcript"; rename its "text"'),
     ],
 )
 def test_a_refusal_says_what_to_do(write, refusal, row, message):

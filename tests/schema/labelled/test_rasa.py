@@ -1,4 +1,9 @@
+import re
+
 import pytest
+import yaml
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from ..reading import read_rows
 
@@ -88,8 +93,45 @@ def test_a_project_is_read_from_its_data_folder(write, tmp_path):
         ("nlu:\n  intent: a\n", '"nlu" must be a list'),
         ("nlu:\n- regex: a\n  examples: |\n    - x\n    - [0-9\n", 'line 5: "[0-9" is not a regular expression'),
         ("nlu:\n" + intent("a", '[x]{"entity": "y", "role": []}'), 'line 4: "role" must be text'),
+        ("nlu:\n- intent: a\n  examples: '- x\n\n- intent: b\n", "line 3: bad YAML"),
+        ("nlu:\n- intent: a\n  examples\n\n\n- intent: b\n", "line 3: bad YAML"),
         ("intents: [a, b]\n", "no Rasa training data"),
     ],
 )
 def test_faults(write, refusal, content, message):
     assert message in refusal(write("nlu.yml", content))
+
+
+@pytest.mark.parametrize(
+    "examples",
+    [
+        "|\n\n    - fine\n\n    - BAD](\n    - fine\n  # a comment",
+        "|+2 # a comment\n    - fine\n    - BAD](\n\n",
+        "&anchor !!str\n    |-\n    - fine\n    - BAD](",
+        "|\n    - fine\u2028still fine\x85\n    - BAD](",
+        "\n    '- it''s ''fine''\n\n    - BAD](\n\n    - it''s fine'",
+        '"- caf\\xe9\\n\\\n    - \\"fine\\"\\n- BAD](\\n\n    - \\u4e2d\\_\\t\\\\"',
+        "\n  - fine\n  - >\n\n    BAD](\n    and more",
+        "\n  - text: |\n\n      BAD](\n    metadata: {a: b}",
+        "\n  - metadata: {a: b}\n    text:\n      BAD](\n      and more",
+        '[fine,\n    "\n    BAD](", fine]',
+    ],
+)
+def test_a_fault_is_placed_on_its_own_line_in_every_style(write, refusal, examples):
+    content = f"nlu:\n- intent: a\n  examples: {examples}\n" + intent("b", "fine")
+    line = content.partition("BAD")[0].count("\n") + 1
+    assert refusal(write("a.yml", content)).startswith(f"a.yml, line {line}: broken slot markup")
+
+
+@settings(derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.lists(st.lists(st.sampled_from(["it's", '"so"', "café", "a\\b", "#1", "🙂"]), max_size=12), min_size=1),
+    st.sampled_from([None, "'", '"', "|"]),
+    st.booleans(),
+)
+def test_lines_are_right_however_a_program_wrote_the_file(write, refusal, sentences, style, allow_unicode):
+    examples = "".join(f"-BAD]( {' '.join(words)} end\n" for words in sentences[:10])
+    nlu = {"nlu": [{"intent": "a", "examples": examples}]}
+    content = yaml.safe_dump(nlu, default_style=style, allow_unicode=allow_unicode, width=30)
+    lines = [content.count("\n", 0, found.start()) + 1 for found in re.finditer("-BAD", content)]
+    assert list(map(int, re.findall(r"a.yml, line (\d+)", refusal(write("a.yml", content))))) == lines

@@ -28,10 +28,11 @@ def test_slurp(write):
     notes = []
     slots = (Slot("time", "6:30", 8, 12), Slot("date", "monday", 16, 22))
     assert list(read_rows(write("a.jsonl", lines(row)), notes=notes)) == [
-        Utterance("ring at 6:30 on monday", "set", "7", "alarm", slots=slots)
+        Utterance("ring at 6:30 on monday", "alarm_set", "7", "alarm", slots=slots)
     ]
-    assert "other than its scenario and action" in notes[0]
+    assert '"intent" differs' in notes[0]
     assert 'key "tokens"' in notes[1]
+    assert read_rows(write("a.json", json.dumps([row], indent=1))) == read_rows(write("a.jsonl", lines(row)))
 
 
 def test_spaces_that_annotation_adds_are_not_part_of_the_text(write):
@@ -53,6 +54,11 @@ def test_partitions_are_the_splits(write, tmp_path):
     files = open_corpus(path, converted_dir=tmp_path / "out").files
     ids = {split: [row.id for _, row in read_file(tmp_path / file)] for split, file in files.items()}
     assert ids == {"train": ["1", "3"], "dev": ["2"], "test": ["0"]}
+
+
+def test_dev_is_cut_from_the_train_partition(write):
+    corpus = open_corpus(write("a.jsonl", lines(massive(100, "test"), *(massive(n, "train") for n in range(100)))))
+    assert corpus.rows["test"] == 1 and 0 < corpus.rows["dev"] < 20 and corpus.rows.total() == 101
 
 
 def test_one_partition_alone_is_split_anew(write, tmp_path):

@@ -146,6 +146,46 @@ def test_a_workbook(write, refusal):
     assert "CSV UTF-8" in refusal(write("a.xlsx", b"PK\3\4"))
 
 
-def test_a_line_break_after_a_comma_is_within_its_cell(write):
-    [row] = read_rows(write("a.csv", 'text,intent\n"Hi,\nlights on",on\n'))
-    assert row.transcript == "Hi, lights on"
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Hi,\nlights on",
+        "it is dark, can you help?\n",
+        "\n\nit is dark, so\nlights on",
+        "well, off\nno, on",
+        "it failed,\u00a0why\nnow",
+        "it failed,why?\nhelp",
+        "dim to 1,5\nwatts",
+        "hi,can you help\nwith the lights",
+        'say ""on"", then\r\nwait',
+    ],
+)
+@pytest.mark.parametrize("layout", ["{text},{intent}\n", "{intent},{text}\n", "{intent},{text},x\n"])
+def test_a_line_break_within_a_cell(write, text, layout):
+    rows = [("text", "intent"), (f'"{text}"', "on"), ("lights off", "off")]
+    content = "".join(layout.format(text=cell, intent=intent) for cell, intent in rows)
+    said = " ".join(text.replace('""', '"').split())
+    assert read_rows(write("a.csv", content)) == [Utterance(said, "on"), Utterance("lights off", "off")]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'text,intent\n"open up,open\nshut it",shut\n',
+        'intent,text\nopen,"open up\nshut,shut the 12"\n',
+        'text,intent\nopen up,"open\nshut it,shut"\n',
+        'text,intent\n"open up,open door\nshut it",shut\nlet me in,open door\n',
+        'text, intent\n"open up, open\nshut it", shut\nlet me in, open\n',
+        'text;intent\n"open up;open door\nshut it";shut\n',
+        'text\tintent\n"open up\topen door\nshut it"\tshut\n',
+        'id,text,intent,domain\n1,"open up,open\n2,well, no,deny,\n3,shut it",shut,door\n',
+        '\ntext,intent,"notes\nopen up,open,old"\n',
+    ],
+)
+def test_a_stray_quotation_mark_never_merges_rows(write, refusal, content):
+    assert "line 2: a quotation mark here is closed only in line" in refusal(write("a.csv", content))
+
+
+def test_a_line_break_in_the_header_and_before_a_trailing_separator(write):
+    content = '"Notes\n(optional)",text,intent\n,"lights\non",on,\n,lights off,off,\n'
+    assert read_rows(write("a.csv", content)) == [Utterance("lights on", "on"), Utterance("lights off", "off")]

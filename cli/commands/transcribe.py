@@ -56,7 +56,7 @@ def run(arguments: argparse.Namespace) -> int:
     outputs = _outputs(arguments.corpus, arguments.out, findings)
     for note in findings.notes:
         print(note, file=sys.stderr)
-    rows = read_rows(outputs, releases, arguments.replace)
+    rows = read_rows(outputs, releases, arguments.replace, arguments.language)
     if not rows:
         raise InputError(f"{arguments.corpus} has no rows")
     wanted = [row for row in rows if row.clip.releases]

@@ -6,6 +6,7 @@ import tensorflow as tf
 import tensorflow_text as tf_text
 
 from ...schema import limits
+from ...schema.text.english_rules import AFTER_CODE, BEFORE_UNIT
 from ...schema.text.rules import PLAIN, TOKEN, rules_for
 from ..flat import chosen, joined, split
 from ..tables import string_table
@@ -52,7 +53,12 @@ class Normaliser(tf.Module):
             words, origin = split(words, origin)
             words = self._say(words)
         words, origin = split(words, origin)
-        columns = (parts.value_rowids(), starts.values, ends.values)
+        # A mark at a token's edge stands for a space.
+        before, after = (
+            tf.cast(tf.strings.regex_full_match(parts.values, marked), tf.int64)
+            for marked in (f"{AFTER_CODE}.*", f".*{BEFORE_UNIT}")
+        )
+        columns = (parts.value_rowids(), starts.values + before, ends.values - after)
         return LocatedWords(words, *(tf.gather(tf.cast(column, tf.int32), origin) for column in columns))
 
     def joined(self, texts: tf.Tensor) -> tf.Tensor:

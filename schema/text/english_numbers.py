@@ -12,7 +12,7 @@ _ORDINAL_ENDINGS = (
 
 
 def spoken_forms() -> dict[str, str]:
-    """Words for "0" to "9999", minutes ("05"), ordinals ("21#") and what follows "thousand" ("~005")."""
+    """Words for "0" to "9999", minutes ("05") and ordinals ("21#"). Those that could be recent years are read so."""
     cardinals = list(_SMALL)
     for number in range(20, 10_000):
         size, name = (1000, "thousand") if number >= 1000 else (100, "hundred") if number >= 100 else (10, "")
@@ -22,7 +22,6 @@ def spoken_forms() -> dict[str, str]:
 
     forms = {str(number): words for number, words in enumerate(cardinals)}
     forms |= {f"0{digit}": f"oh {cardinals[digit]}" for digit in range(1, 10)}
-    forms |= {f"~{number:03}": cardinals[number] if number else "" for number in range(1000)}
     forms |= {f"{number}#": _ordinal(cardinals[number]) for number in range(1001)}
     for year in map(str, [*range(1901, 2000), *range(2010, 2100)]):
         forms[year] = f"{forms[year[:2]]} {forms[year[2:]]}"

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import regex
 
-from .rules import PLAIN, TOKEN, rules_for
+from .english_rules import AFTER_CODE, BEFORE_UNIT
+from .rules import PLAIN, TOKEN, TextRules, rules_for
 
 _compiled = cache(regex.compile)
 
@@ -20,10 +21,18 @@ class Word(NamedTuple):
 
 
 def locate_words(text: str, language: str = "en") -> list[Word]:
-    for pattern, replacement in rules_for(language).guides:
+    return locate_by_rules(text, rules_for(language))
+
+
+def locate_by_rules(text: str, rules: TextRules) -> list[Word]:
+    for pattern, replacement in rules.guides:
         text = _compiled(pattern).sub(replacement, text)
-    tokens = _compiled(TOKEN).finditer(text)
-    return [Word(word, *token.span()) for token in tokens for word in _respell(token[0], language)]
+    return [
+        # A mark at a token's edge stands for a space.
+        Word(word, token.start() + token[0].startswith(AFTER_CODE), token.end() - token[0].endswith(BEFORE_UNIT))
+        for token in _compiled(TOKEN).finditer(text)
+        for word in _respell(token[0], rules)
+    ]
 
 
 def words(text: str, language: str = "en") -> list[str]:
@@ -36,8 +45,7 @@ def folded(text: str) -> str:
 
 
 @lru_cache(maxsize=100_000)
-def _respell(token: str, language: str) -> tuple[str, ...]:
-    rules = rules_for(language)
+def _respell(token: str, rules: TextRules) -> tuple[str, ...]:
     token = folded(token)
     for rewrites in rules.passes:
         for pattern, replacement in rewrites:

@@ -18,6 +18,7 @@ from ...schema.labelled import native, reader_for
 from ...schema.storage.atomic_writes import replacing
 from ...schema.storage.paths import require_local, require_new
 from .listener import Clip
+from .spoken_text import spoken_text
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Row:
         return self.fields | {"asr": kept + new}
 
 
-def read_rows(files: Iterable[Path], releases: Sequence[str], redo: bool) -> list[Row]:
+def read_rows(files: Iterable[Path], releases: Sequence[str], redo: bool, language: str) -> list[Row]:
     """A row's clip leaves out the releases that it already has, unless `redo`."""
     rows, findings = [], Findings()
     spoken: Counter[str] = Counter()
@@ -50,7 +51,7 @@ def read_rows(files: Iterable[Path], releases: Sequence[str], redo: bool) -> lis
                     utterance = utterance_from_row(fields)
                     wanted = tuple(name for name in releases if redo or name not in utterance.by_release())
                     recording = _recording(fields.get("audio"), file) if wanted else None
-                    text = utterance.transcript
+                    text = spoken_text(utterance.transcript, language)
                     rows.append(Row(file, number, fields, Clip(wanted, text, spoken[text], recording)))
                     spoken[text] += 1
     findings.raise_faults()

@@ -75,6 +75,12 @@ def test_rows_keep_their_order_their_keys_and_other_releases(tmp_path, double):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in.jsonl", "out.jsonl"]
 
 
+def test_the_voice_gets_words_and_the_row_keeps_its_digits(tmp_path, double):
+    assert transcribe(write(tmp_path / "in.jsonl", "send $500"), tmp_path / "out.jsonl") == 0
+    assert double.spoken == ["send five hundred dollars"]
+    assert read(tmp_path / "out.jsonl")[0]["transcript"] == "send $500"
+
+
 def test_a_release_already_there_is_kept_unless_replaced(tmp_path, double, capsys):
     old = {"release": "whisper", "text": "won"}
     corpus, out = write(tmp_path / "in.jsonl", {"transcript": "one", "asr": [old]}), tmp_path / "out.jsonl"

@@ -10,6 +10,23 @@ from misheard.schema.text.words import locate_words, words
 
 # Pieces that the rules act on, and characters of many scripts. Unicode 3.2 is what every library agrees on.
 PIECES = [*"apmAPM .,:/'’-−+$€%°\t\n\0#~", *"0123456789", "00", "000", "st", "th", "19", "p.m.", "\u200d", "\u00ad"]
+PIECES += [
+    "1950",
+    ",950",
+    ".50",
+    ".01",
+    " Dollars",
+    " million",
+    "k",
+    "USD ",
+    "$ ",
+    "£",
+    "\x01",
+    "\x02",
+    "\x03",
+    "=",
+    "_",
+]
 SCRIPTS = "ßİıǅﬁéÅΣςЖ한글ᄒ\u0301\u093f\u094dरबسلام東京のカｶﾞกั้น½²①５：．％٣😀\ufe0f\u00a0\u3000"
 TEXTS = st.lists(st.sampled_from(PIECES) | st.sampled_from(SCRIPTS), max_size=14).map("".join)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import ConfigDict, Field
 
+from ...corpus.rows import shown
 from ...errors import InputError
 from ..response import NAME_KEYS, Confidence, Many, Part, Segment, folded_keys
 
@@ -23,7 +24,7 @@ _RESULT_KEYS = {
 
 
 class _Alternative(Part):
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="allow")
     transcript: str = ""
     # 0.0 means that it was not set.
     confidence: Confidence = 0
@@ -53,6 +54,8 @@ def matches(response: dict[str, Any]) -> bool:
 
 def segments(response: dict[str, Any]) -> Iterator[Segment]:
     for result in _Response.model_validate(_body(response)).results:
+        if keys := [key for each in result.alternatives if not each.transcript for key in each.model_extra or ()]:
+            raise InputError(f'an alternative has {shown(keys[0])} where Google writes "transcript"')
         yield Segment([(each.transcript, each.confidence or None) for each in result.alternatives], result.channel_tag)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import ConfigDict, Field
 
-from ..response import ITEMS, Confidence, Many, Part, Segment, has_item
+from ..response import ITEMS, NAME_KEYS, Confidence, Many, Part, Segment, has_item
 
 NAME = "Web Speech"
 
@@ -34,6 +34,8 @@ def segments(response: dict[str, Any]) -> Iterator[Segment]:
 
 def _results(response: dict[str, Any]) -> list[Any]:
     """The API's objects are not JSON, so pages copy them into lists, bare or under the API's own names."""
+    if response.keys() - NAME_KEYS - {"isfinal"} == {"transcript", "confidence"}:
+        return [[{key: response[key] for key in ("transcript", "confidence")}]]
     listed = response.get(ITEMS) or response.get("results")
     if isinstance(listed, list) and listed and isinstance(listed[0], list):
         return listed

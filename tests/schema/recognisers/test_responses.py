@@ -151,7 +151,7 @@ def test_nemo():
         ({"segments": [], "transcript": "a"}, "not the output of a known"),
         ({"text": "", "words": [{"word": "a"}]}, "not the output of a known"),
         ({"text": "what was said", "hypothesis": "a"}, "not the output of a known"),
-        ({"results": [{"alternatives": [{"text": "a"}]}]}, "Google writes it, at results.0.alternatives.0.text"),
+        ({"results": [{"alternatives": [{"text": "a"}]}]}, 'Google\'s layout: an alternative has "text"'),
         ({"results": [{"languageCode": "en", "text": "a"}]}, "not the output of a known"),
         ({"results": {"channels": []}}, "Deepgram writes it"),
         ({"jobName": "j", "results": {"transcripts": []}}, "AWS writes it"),
@@ -230,6 +230,7 @@ def test_twilio(given, confidence):
 def test_web_speech():
     result = [{"transcript": "ring", "confidence": 0.5}, {"transcript": "bring", "confidence": 0}]
     assert heard(result) == heard({"alternatives": result}) == [("ring", 0.5), ("bring", None)]
+    assert heard(result[0] | {"id": "u1"}) == [("ring", 0.5)]
     results = [result, [{"transcript": " Ann", "confidence": 1}]]
     assert heard(results) == heard({"resultIndex": 0, "results": results}) == [("ring Ann", 0.75), ("bring Ann", None)]
 

@@ -11,7 +11,7 @@ from ..schema.corpus.utterance import Slot
 from ..schema.features import NO_SLOT, UNKNOWN
 from ..schema.text.words import Word
 
-Phrase = tuple[str, ...]
+type Phrase = tuple[str, ...]
 
 
 class Block(NamedTuple):

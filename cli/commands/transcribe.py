@@ -18,7 +18,7 @@ from ...schema.storage.paths import require_new
 if TYPE_CHECKING:
     from ...speech.transcribe.engines import Engines
     from ...speech.transcribe.journal import Journal
-    from ...speech.transcribe.transcription import Row
+    from ...speech.transcribe.transcription import RowToHear
 
 RECOGNISERS = ("sphinx", "whisper")
 ENGLISH_VOICES = ("en_US-ljspeech-medium", "en_US-john-medium")
@@ -105,7 +105,7 @@ def _outputs(corpus: Path, out: Path, findings: Findings) -> dict[Path, Path]:
     return outputs
 
 
-def _hear(rows: list[Row], engines: Engines, journal: Journal, workers: int) -> None:
+def _hear(rows: list[RowToHear], engines: Engines, journal: Journal, workers: int) -> None:
     """Puts every row's hypotheses in the journal."""
     from tqdm import tqdm
 

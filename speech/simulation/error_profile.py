@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..alignment import Phrase, phrase_pairs, word_errors
 
-Confidences = tuple[float | None, ...]
+type Confidences = tuple[float | None, ...]
 
 LONGEST_PHRASE = 3
 # A word's own record counts for as much as the usual rate once it has been said this often.
@@ -22,20 +22,20 @@ class HeardRow(NamedTuple):
 
 @dataclass(frozen=True)
 class ErrorProfile:
-    """A slip turns a phrase into another, or into nothing. Rates are per word said."""
+    """A confusion turns a phrase into another, or into nothing. Rates are per word said."""
 
-    slip_rate: float  # of a word that was never said
+    confusion_rate: float  # of a word that was never said
     insertion_rate: float
     insertions: Sequence[Phrase]
-    # What a slip that was never seen looks like: how many words were said and heard, and whether those are real words.
+    # What a confusion that was never seen looks like: how many words were said and heard, and whether those are real words.
     shapes: Sequence[tuple[int, int]]
     misspelt_share: float
     # Noise hits a whole utterance, so each one multiplies the rates by one of these.
     difficulties: Sequence[float]
     # The confidences of whole lists, by their best hypothesis's `error_band`.
     lists: dict[int, list[Confidences]]
-    slip_rates: dict[str, float] = field(default_factory=dict)
-    slips: dict[Phrase, list[Phrase]] = field(default_factory=dict)  # with repeats
+    confusion_rates: dict[str, float] = field(default_factory=dict)
+    confusions: dict[Phrase, list[Phrase]] = field(default_factory=dict)  # with repeats
     scale: float = 1.0
 
     @classmethod
@@ -43,30 +43,30 @@ class ErrorProfile:
         pairs = [list(phrase_pairs(row.said, row.best)) for row in rows]
         chances = Counter(said[0] for row in pairs for said, _ in row if said)
         wrong = Counter((said, heard) for row in pairs for said, heard in row if said != heard)
-        slips, slipped = defaultdict(list), Counter[str]()
+        confusions, confused = defaultdict(list), Counter[str]()
         for said, heard in wrong.elements():
-            slips[said].append(heard)
-            slipped.update(said[:1])
-        insertions = slips.pop((), [])
+            confusions[said].append(heard)
+            confused.update(said[:1])
+        insertions = confusions.pop((), [])
         # Good and Turing: what happened once is the best guide to what has not happened yet.
         once = [pair for pair, count in wrong.items() if count == 1 and pair[0]] or [(("",), ("",))]
         rare = [word for word, count in chances.items() if count == 1]
-        usual = slipped.total() / max(chances.total(), 1)
-        slip_rate = _smoothed(sum(slipped[word] for word in rare), len(rare), usual)
-        rates = {word: _smoothed(slipped[word], count, slip_rate) for word, count in chances.items()}
+        usual = confused.total() / max(chances.total(), 1)
+        confusion_rate = _smoothed(sum(confused[word] for word in rare), len(rare), usual)
+        rates = {word: _smoothed(confused[word], count, confusion_rate) for word, count in chances.items()}
         lists = defaultdict(list)
         for row in rows:
             lists[error_band(row.said, row.best)].append(row.confidences)
         return cls(
-            slip_rate=slip_rate,
+            confusion_rate=confusion_rate,
             insertion_rate=len(insertions) / max(chances.total(), 1),
             insertions=insertions,
             shapes=[(min(len(said), LONGEST_PHRASE), min(len(heard), LONGEST_PHRASE + 1)) for said, heard in once],
             misspelt_share=sum(_misspelt(*pair, real_words) for pair in once) / len(once),
             difficulties=list(_difficulties(pairs, rates)),
             lists=dict(lists),
-            slip_rates=rates,
-            slips=dict(slips),
+            confusion_rates=rates,
+            confusions=dict(confusions),
         )
 
     @classmethod
@@ -77,7 +77,7 @@ class ErrorProfile:
             band: [min(max(0.85 - 0.07 * band + 0.05 * step, 0.25), 1.0) for step in range(-3, 4)] for band in range(11)
         }
         return cls(
-            slip_rate=0.21,
+            confusion_rate=0.21,
             insertion_rate=0.015 if fillers else 0.0,
             insertions=[(word,) for word in fillers],
             shapes=list(Counter(shapes).elements()),
@@ -95,8 +95,8 @@ def error_band(said: Sequence[str], heard: Sequence[str]) -> int:
     return min(-(-10 * word_errors(said, heard) // max(len(said), 1)), 10)
 
 
-def _smoothed(slips: int, chances: int, usual: float) -> float:
-    return (slips + _TRUSTED_AFTER * usual) / (chances + _TRUSTED_AFTER)
+def _smoothed(confusions: int, chances: int, usual: float) -> float:
+    return (confusions + _TRUSTED_AFTER * usual) / (chances + _TRUSTED_AFTER)
 
 
 def _misspelt(said: Phrase, heard: Phrase, real_words: Container[str]) -> bool:

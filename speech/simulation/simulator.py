@@ -1,4 +1,4 @@
-"""Plausible recogniser output for a transcript: a profile's own slips, and new ones from how words sound."""
+"""Plausible recogniser output for a transcript: a profile's own confusions, and new ones from how words sound."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ from ..lexicon import Lexicon
 from .error_profile import LONGEST_PHRASE, ErrorProfile, error_band
 
 _RIGHT_FURTHER_DOWN = 0.3
-_DOUBT_OF_A_SLIP = 6
+_DOUBT_OF_A_CONFUSION = 6
 _TUNING_TEXTS, _TUNING_ROUNDS = 2_000, 4
 
 
@@ -43,8 +43,8 @@ class Simulator:
         while at < len(said):
             if random.random() < difficulty * profile.insertion_rate:
                 stretches.append(_Stretch((), random.choice(profile.insertions)))
-            if random.random() < difficulty * profile.slip_rates.get(said[at], profile.slip_rate):
-                stretches.append(self._slip(said[at : at + LONGEST_PHRASE]))
+            if random.random() < difficulty * profile.confusion_rates.get(said[at], profile.confusion_rate):
+                stretches.append(self._confusion(said[at : at + LONGEST_PHRASE]))
             else:
                 stretches.append(_Stretch(said[at : at + 1], said[at : at + 1]))
             at += len(stretches[-1].said)
@@ -53,19 +53,19 @@ class Simulator:
     def _lower(self, stretches: list[_Stretch]) -> str:
         """As in a real list, it differs from the best in a place or two, mostly where that is wrong."""
         random, heard = self._random, [stretch.heard for stretch in stretches]
-        doubt = [1 if stretch.heard == stretch.said else _DOUBT_OF_A_SLIP for stretch in stretches]
+        doubt = [1 if stretch.heard == stretch.said else _DOUBT_OF_A_CONFUSION for stretch in stretches]
         for at in random.choices(range(len(stretches)), doubt, k=random.randint(1, 2)):
             said = stretches[at].said
             if not said or (heard[at] != said and random.random() < _RIGHT_FURTHER_DOWN):
                 heard[at] = said
             else:
-                slip = self._slip(said)
-                heard[at] = slip.heard + said[len(slip.said) :]
+                confusion = self._confusion(said)
+                heard[at] = confusion.heard + said[len(confusion.said) :]
         return " ".join(word for part in heard for word in part)
 
-    def _slip(self, ahead: Phrase) -> _Stretch:
-        """Of the first word or more. The fewer the slips on record for them, the likelier a new one."""
-        random, known = self._random, self._profile.slips
+    def _confusion(self, ahead: Phrase) -> _Stretch:
+        """Of the first word or more. The fewer the confusions on record for them, the likelier a new one."""
+        random, known = self._random, self._profile.confusions
         phrases = [ahead[:length] for length in range(1, len(ahead) + 1) if ahead[:length] in known]
         counts = [len(known[phrase]) for phrase in phrases]
         if phrase := random.choices([*phrases, ()], [*counts, 1 + sum(counts) ** 0.5])[0]:

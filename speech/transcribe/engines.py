@@ -12,7 +12,7 @@ from ...schema.errors import InputError
 from .listener import Clip, Listener, Recogniser
 from .model_files import voice_files
 
-EXTRA_MODULES = ("ctranslate2", "onnxruntime", "piper", "pocketsphinx", "soundfile", "tokenizers")
+EXTRA_MODULES = ("ctranslate2", "onnxruntime", "piper_tts", "pocketsphinx", "soundfile", "tokenizers")
 
 
 def require_extra() -> None:

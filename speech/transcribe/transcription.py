@@ -22,7 +22,7 @@ from .spoken_text import spoken_text
 
 
 @dataclass(frozen=True)
-class Row:
+class RowToHear:
     file: Path
     line: int
     fields: dict[str, Any]
@@ -37,7 +37,7 @@ class Row:
         return self.fields | {"asr": kept + new}
 
 
-def read_rows(files: Iterable[Path], releases: Sequence[str], redo: bool, language: str) -> list[Row]:
+def read_rows(files: Iterable[Path], releases: Sequence[str], redo: bool, language: str) -> list[RowToHear]:
     """A row's clip leaves out the releases that it already has, unless `redo`."""
     rows, findings = [], Findings()
     spoken: Counter[str] = Counter()
@@ -52,7 +52,7 @@ def read_rows(files: Iterable[Path], releases: Sequence[str], redo: bool, langua
                     wanted = tuple(name for name in releases if redo or name not in utterance.by_release())
                     recording = _recording(fields.get("audio"), file) if wanted else None
                     text = spoken_text(utterance.transcript, language)
-                    rows.append(Row(file, number, fields, Clip(wanted, text, spoken[text], recording)))
+                    rows.append(RowToHear(file, number, fields, Clip(wanted, text, spoken[text], recording)))
                     spoken[text] += 1
     findings.raise_faults()
     return rows

@@ -6,7 +6,7 @@ from scipy.signal import resample_poly
 
 SAMPLE_RATE = 16_000
 
-Waveform = NDArray[np.float32]
+type Waveform = NDArray[np.float32]
 
 
 def resampled(samples: Waveform, rate: int) -> Waveform:

@@ -12,12 +12,12 @@ from ...schema.corpus.utterance import Hypothesis
 from ...schema.errors import InputError
 from .listener import Clip, Listener
 
-Outcome = list[Hypothesis] | InputError
+type HypothesesOrFault = list[Hypothesis] | InputError
 
 _listener: Listener | None = None
 
 
-def hear_all(clips: Sequence[Clip], load: Callable[[], Listener], workers: int) -> Generator[Outcome]:
+def hear_all(clips: Sequence[Clip], load: Callable[[], Listener], workers: int) -> Generator[HypothesesOrFault]:
     """Each clip's hypotheses or fault, in order. Close the generator to stop the workers."""
     if (workers := min(workers, len(clips))) <= 1:
         yield from map(partial(_outcome, load()), clips)
@@ -42,14 +42,14 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _hear(load: Callable[[], Listener], clip: Clip) -> Outcome:
+def _hear(load: Callable[[], Listener], clip: Clip) -> HypothesesOrFault:
     # Loaded here, since an error in a pool's initialiser never reaches the parent.
     global _listener
     _listener = _listener or load()
     return _outcome(_listener, clip)
 
 
-def _outcome(listener: Listener, clip: Clip) -> Outcome:
+def _outcome(listener: Listener, clip: Clip) -> HypothesesOrFault:
     try:
         return listener.hear(clip)
     except InputError as fault:

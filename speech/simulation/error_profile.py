@@ -27,7 +27,7 @@ class ErrorProfile:
     confusion_rate: float  # of a word that was never said
     insertion_rate: float
     insertions: Sequence[Phrase]
-    # What a confusion that was never seen looks like: how many words were said and heard, and whether those are real words.
+    # What a new confusion looks like: how many words were said and heard, and whether those are real words.
     shapes: Sequence[tuple[int, int]]
     misspelt_share: float
     # Noise hits a whole utterance, so each one multiplies the rates by one of these.

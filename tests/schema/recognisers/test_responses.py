@@ -151,7 +151,7 @@ def test_nemo():
         ({"segments": [], "transcript": "a"}, "not the output of a known"),
         ({"text": "", "words": [{"word": "a"}]}, "not the output of a known"),
         ({"text": "what was said", "hypothesis": "a"}, "not the output of a known"),
-        ({"results": [{"alternatives": [{"text": "a"}]}]}, 'Google\'s layout: an alternative has "text"'),
+        ({"results": [{"alternatives": [{"text": "a"}]}]}, "an alternative has .text. where Google"),
         ({"results": [{"languageCode": "en", "text": "a"}]}, "not the output of a known"),
         ({"results": {"channels": []}}, "Deepgram writes it"),
         ({"jobName": "j", "results": {"transcripts": []}}, "AWS writes it"),

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import batched, chain
+from itertools import chain
 
 from ..schema.answer import Answer
 from ..schema.request import Request
+from ..schema.request_cost import batches_within_cost, cost_of_request
 
 type Answerer = Callable[[Sequence[Request]], list[Answer]]
 
@@ -13,15 +14,11 @@ _BATCH_SIZE = 64
 
 
 def answer_in_batches(requests: Sequence[Request], answer_batch: Answerer, threads: int = 1) -> list[Answer]:
-    """Batches requests of similar length, and answers in the order given."""
-    if len(requests) <= _BATCH_SIZE:
+    """Batches requests of similar cost, and answers in the order given. One past the limit raises InputError first."""
+    batches = list(batches_within_cost([cost_of_request(request).memory for request in requests], _BATCH_SIZE))
+    if len(batches) <= 1:
         return answer_batch(requests) if requests else []
-    order = sorted(range(len(requests)), key=lambda index: _length(requests[index]))
-    batches = batched((requests[index] for index in order), _BATCH_SIZE, strict=False)
     with ThreadPoolExecutor(threads) as pool:
-        answers = dict(zip(order, chain.from_iterable(pool.map(answer_batch, batches)), strict=True))
+        answered = pool.map(answer_batch, ([requests[index] for index in batch] for batch in batches))
+        answers = dict(zip(chain(*batches), chain.from_iterable(answered), strict=True))
     return [answers[index] for index in range(len(requests))]
-
-
-def _length(request: Request) -> int:
-    return sum(len(text) for text, _ in request.hypotheses[:2])

@@ -3,7 +3,7 @@
     ./run python -m misheard.benchmarks.generalisation SCORER CORPUS_FOLDER WORK_FOLDER RELEASE PEER_PYTHON PEER...
 
 A peer is run as `PEER_PYTHON PEER FOLDER --augment`, and prints JSON: {"test": {view: {figure: percent}}}. The test
-split stays whole, so a release that only it has is scored in every case. What WORK_FOLDER has is reused.
+split stays whole, so a release that only it has is scored each time. What WORK_FOLDER has is reused.
 """
 
 import argparse
@@ -24,11 +24,11 @@ from misheard.schema.corpus.utterance import Utterance
 
 from .accuracy import best_of, trained_and_scored
 
-Splits = dict[str, list[Utterance]]
+type Splits = dict[str, list[Utterance]]
 _FEW = 10
 
 
-def cases(corpus: Path, release: str) -> dict[str, Splits]:
+def reduced_corpora(corpus: Path, release: str) -> dict[str, Splits]:
     whole = {split: [row for _, row in read_file(Path(file))] for split, file in open_corpus(corpus).files.items()}
     without = {
         split: [replace(row, asr=tuple(heard for heard in row.asr if heard.release != release)) for row in whole[split]]
@@ -64,7 +64,7 @@ def peer_figures(python: Path, peer: Path, splits: Splits, work: Path) -> dict[s
 
 def main(options: argparse.Namespace) -> None:
     print("| trained | view | intent error | best peer | SemER | best peer |\n" + "|---" * 6 + "|")
-    for name, splits in cases(options.corpus, options.release).items():
+    for name, splits in reduced_corpora(options.corpus, options.release).items():
         work = options.work / name
         peers = [peer_figures(options.peer_python, peer, splits, work) for peer in options.peers]
         for view, ours in trained_and_scored(options.scorer, written(splits, work / "corpus"), work / "run").items():

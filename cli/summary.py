@@ -8,19 +8,22 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from ..evaluation.drift import ABSTENTIONS, NEW_WORDS, YES
-from ..evaluation.measures import COUNT, FIGURE_NAMES
-from ..evaluation.outcomes import CANDIDATE, SERVED
+from ..evaluation.cases import cases_by_view
+from ..evaluation.measures import COUNT, FIGURE_NAMES, INTENT_ERROR
+from ..evaluation.outcomes import CANDIDATE, SERVED, read_outcomes
+from ..evaluation.releases.drift import ABSTENTIONS, NEW_WORDS, YES
+from ..evaluation.samples import samples_of
 from ..pipeline.evaluating.job import Conclusion
 from ..pipeline.report.remarks import (
+    SIMULATED_REMARK,
     figures_shown,
     hypothesis_remarks,
     left_out_remarks,
     program,
     verdict_remarks,
-    view_remarks,
     view_rows,
 )
+from ..schema.corpus.utterance import SIMULATED
 
 
 def metrics_table(slices: list[dict[str, Any]]) -> Table:
@@ -41,7 +44,7 @@ def print_result(console: Console, result: dict[str, Any], run_name: str, report
     if result["slices"]:
         console.print(metrics_table(result["slices"]), soft_wrap=False)
     lists = hypothesis_remarks(result["model"]["hypothesis_lists"], result["model"]["simulated_lists"])
-    for sentence in [*view_remarks(result["slices"]), *lists, *left_out_remarks(result), *verdict_remarks(verdict)]:
+    for sentence in [*_uncertainty(result, run_name), *lists, *left_out_remarks(result), *verdict_remarks(verdict)]:
         console.print(sentence)
     if report:
         console.print(f"Report: {report}")
@@ -53,6 +56,16 @@ def print_result(console: Console, result: dict[str, Any], run_name: str, report
         console.print(f"Refused: {verdict['reason']}.", style="bold red")
         console.print(f"Version {version} is still served." if version else "Nothing is served.")
         console.print(f"Next: look for what is wrong with the data, with {program()} check CORPUS, and train again.")
+
+
+def _uncertainty(result: dict[str, Any], run_name: str) -> list[str]:
+    """How far the table can be trusted."""
+    language = result["model"]["language"]
+    samples = samples_of(cases_by_view(read_outcomes(Path(run_name) / result["evaluation"]), language), language)
+    errors = {view: sample.error(INTENT_ERROR) for view, sample in samples.items()}
+    intervals = "; ".join(f"{view} {error.low:.1f} to {error.high:.1f}" for view, error in errors.items())
+    remarks = [f"95% intervals of intent error: {intervals}."] if intervals else []
+    return remarks + [SIMULATED_REMARK] * (SIMULATED in view_rows(result["slices"]))
 
 
 def print_conclusion(console: Console, conclusion: Conclusion) -> None:

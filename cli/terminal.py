@@ -66,8 +66,8 @@ class StageDisplay(logging.Handler):
         self._task = self.bar.add_task(self.stage, total=None)
 
     def end(self) -> None:
-        outcome = "reused" if self._reused else f"done in {time.monotonic() - self._started:.0f} s"
-        self.console.print(f"  {self.stage:<18} {outcome}")
+        status = "reused" if self._reused else f"done in {time.monotonic() - self._started:.0f} s"
+        self.console.print(f"  {self.stage:<18} {status}")
 
     def _step(self, done: int, steps: int) -> None:
         now = time.monotonic()

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+import numpy as np
+
 from ..schema.answer import Answer
 from ..schema.corpus.utterance import Slot, Utterance
 from ..schema.text.words import words
@@ -31,23 +33,38 @@ class Score:
         """The intent counts as one slot."""
         return self.wrong_intent + self.slot_errors
 
+    def errors(self, figure: str) -> int:
+        """Intent error and SemER are each a sum of these, over a sum of `chances`."""
+        return self.wrong_intent if figure == INTENT_ERROR else self.semantic_errors
+
+
+def chances(utterance: Utterance, figure: str) -> int:
+    return 1 if figure == INTENT_ERROR else 1 + len(utterance.slots)
+
+
+def fdcer(true: np.ndarray, answered: np.ndarray, right: np.ndarray) -> float:
+    """From counts by domain: 1 minus the mean F1 of the domains that some row has. NaN if there are none."""
+    present = true > 0
+    return 1 - float(np.mean(2 * right[present] / (true + answered)[present])) if present.any() else np.nan
+
 
 @dataclass
 class Tally:
     """Sums that can be gathered in any order and merged."""
 
-    sums: Counter[str] = field(default_factory=Counter)
+    # By figure, its numerator and its denominator.
+    counted: Counter[str] = field(default_factory=Counter)
+    out_of: Counter[str] = field(default_factory=Counter)
     true_domains: Counter[str] = field(default_factory=Counter)
     answered_domains: Counter[str] = field(default_factory=Counter)
     right_domains: Counter[str] = field(default_factory=Counter)
 
     def add(self, utterance: Utterance, answer: Answer, score: Score) -> None:
-        self.sums["answers"] += 1
-        self.sums["wrong_intents"] += score.wrong_intent
-        self.sums["semantic_errors"] += score.semantic_errors
-        self.sums["true_slots"] += len(utterance.slots)
-        self.sums["answered_slots"] += len(answer.slots)
-        self.sums["right_slots"] += score.right_slots
+        for figure in (INTENT_ERROR, SEMER):
+            self.counted[figure] += score.errors(figure)
+            self.out_of[figure] += chances(utterance, figure)
+        self.counted[SLOT_F1] += 2 * score.right_slots
+        self.out_of[SLOT_F1] += len(utterance.slots) + len(answer.slots)
         if utterance.domain is not None:
             self.true_domains[utterance.domain] += 1
             self.answered_domains[answer.domain or ""] += 1
@@ -59,19 +76,11 @@ class Tally:
 
     def figures(self) -> dict[str, float]:
         """Percentages, and the count. fDCER needs domains, and slot F1 needs slots."""
-        sums, true, answered = self.sums, self.true_domains, self.answered_domains
-        if not sums["answers"]:
-            return {COUNT: 0}
-        shares = {
-            INTENT_ERROR: sums["wrong_intents"] / sums["answers"],
-            SEMER: sums["semantic_errors"] / (sums["answers"] + sums["true_slots"]),
-        }
-        if true:
-            f1 = [2 * self.right_domains[domain] / (true[domain] + answered[domain]) for domain in true]
-            shares[FDCER] = 1 - sum(f1) / len(f1)
-        if slots := sums["true_slots"] + sums["answered_slots"]:
-            shares[SLOT_F1] = 2 * sums["right_slots"] / slots
-        return {COUNT: sums["answers"], **{name: 100 * share for name, share in shares.items()}}
+        shares = {figure: self.counted[figure] / out_of for figure, out_of in self.out_of.items() if out_of}
+        if self.true_domains:
+            counters = (self.true_domains, self.answered_domains, self.right_domains)
+            shares[FDCER] = fdcer(*np.array([[counter[name] for name in self.true_domains] for counter in counters]))
+        return {COUNT: self.out_of[INTENT_ERROR], **{name: 100 * share for name, share in shares.items()}}
 
 
 def wrong_slots(utterance: Utterance, answer: Answer, language: str) -> tuple[Counter[str], list[str]]:

@@ -3,10 +3,12 @@
 import gzip
 import re
 from collections import defaultdict
+from copy import replace
 
 from misheard.evaluation.cases import cases_by_view
 from misheard.evaluation.measures import Score, Tally
 from misheard.evaluation.outcomes import CANDIDATE, SERVED, Outcome, views_of
+from misheard.evaluation.samples import samples_of
 from misheard.evaluation.slicing import SLICES, slice_features
 from misheard.schema.answer import Answer, FoundSlot
 from misheard.schema.corpus.utterance import Hypothesis, Slot, Utterance
@@ -61,3 +63,15 @@ def write_evaluation(folder, rows, compared=False):
                 tally = tallies[tuple((key, features[key]) for key in keys)]
                 tally.add(case.utterance, case.answer, case.outcome.scores[CANDIDATE])
     return [{"slice": dict(key), **dict.fromkeys(models, tally.figures())} for key, tally in tallies.items()]
+
+
+def distinct(rows):
+    """The same rows, each made a sentence of its own."""
+    return [
+        (replace(utterance, transcript=f"{utterance.transcript} {number}"), given)
+        for number, (utterance, given) in enumerate(rows)
+    ]
+
+
+def samples(rows):
+    return samples_of(cases(rows), "en")

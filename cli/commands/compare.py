@@ -29,6 +29,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from rich import box
+    from rich.table import Table
+
     from ...pipeline.comparing.study import Study
     from ...pipeline.comparing.trainings import plan_trainings
     from ...schema.storage.run_folder import RunFolder
@@ -54,7 +57,14 @@ def run(arguments: argparse.Namespace) -> int:
 
         from ...pipeline.comparing.results import publish
 
-        console = plain_console()
-        console.width = console.width if console.is_terminal else 160
-        publish(study, trainings, Path(folder.name), console)
+        report = publish(study, trainings, Path(folder.name))
+    console = plain_console()
+    console.width = console.width if console.is_terminal else 160
+    for title, lines in report.tables.items():
+        table = Table(*report.headings, title=title, box=box.SIMPLE_HEAD)
+        for line in lines:
+            table.add_row(*line)
+        console.print(table, soft_wrap=False)
+    verdicts = (f"  {line}" for line in report.headline.details)
+    console.print(*report.facts, report.headline.reason, *verdicts, f"Report: {report.page}", sep="\n")
     return exit_status.OK

@@ -40,7 +40,7 @@ def run(arguments: argparse.Namespace) -> int:
     model_dir = folder.require_served()
     card = ModelCard.read(model_dir)
     job = EvaluationJob(folder, model_dir, card, arguments.corpus, arguments.columns, releases, arguments.out)
-    conclusion = _of_logs(job) if is_log(job.corpus) else _of_labelled_rows(job)
+    conclusion = _of_logs(job) if is_log(job.corpus) and not job.columns else _of_labelled_rows(job)
 
     result = conclusion.to_json(job)
     write_json(conclusion.folder.result, result)
@@ -56,12 +56,12 @@ def _of_labelled_rows(job: "EvaluationJob") -> "Conclusion":
     from ...pipeline.evaluating.folder import EvaluationFolder
     from ..terminal import stage_shown
 
-    rows = labelled.read_rows(job)
+    corpus = labelled.read_corpus(job)
     folder = EvaluationFolder.create(job.run, job.out)
     with stage_shown("Evaluator", folder.log):
-        labelled.score(job, rows, folder)
+        labelled.score(job, corpus, folder)
     with stage_shown("Report", folder.log):
-        return labelled.conclude(job, rows, folder)
+        return labelled.conclude(job, corpus, folder)
 
 
 def _of_logs(job: "EvaluationJob") -> "Conclusion":
@@ -70,8 +70,8 @@ def _of_logs(job: "EvaluationJob") -> "Conclusion":
     from ...schema.corpus.logs import read_logs
     from ..terminal import stage_shown
 
-    logs = read_logs(job.corpus)
-    job.require_releases(logs)
+    turns = read_logs(job.corpus)
+    job.require_releases({release for turn in turns for release in turn})
     folder = EvaluationFolder.create(job.run, job.out)
     with stage_shown("Drift", folder.log):
-        return unlabelled.conclude(job, logs, folder)
+        return unlabelled.conclude(job, turns, folder)

@@ -5,15 +5,13 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from ...evaluation.headline import Headline
+from ...evaluation.outcomes import CANDIDATE, SERVED
 from ...schema.errors import InputError
-from ...schema.settings import GateLimits
 from ...schema.storage.model_card import ModelCard
 from ...schema.storage.run_folder import RunFolder
 from ..config import suggestion
-from ..report.headline import Headline
 from .folder import EvaluationFolder
-
-SIGNIFICANCE = GateLimits.model_fields["significance"].default
 
 
 @dataclass(frozen=True)
@@ -29,6 +27,10 @@ class EvaluationJob:
     @property
     def subject(self) -> str:
         return f"version {self.model_dir.name} of {self.run.path.name}, on {self.corpus.resolve().name}"
+
+    def role_in(self, result: Mapping[str, Any]) -> str | None:
+        """Under which name a training's result has this model's answers, if it has them."""
+        return {result["served_model_id"]: SERVED, result["model"]["model_id"]: CANDIDATE}.get(self.card.model_id)
 
     def require_releases(self, present: Collection[str]) -> None:
         for release in self.releases:

@@ -1,9 +1,11 @@
 """`misheard evaluate` on labelled rows."""
 
-from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 
-from ...evaluation.release_comparison import compare_releases
+from ...evaluation.releases.advice import Adviser
+from ...evaluation.releases.comparison import compare_releases
+from ...evaluation.releases.verdict import comparison_headline, survey_headline
 from ...schema.corpus.layout import corpus_files
 from ...schema.corpus.records import read_records
 from ...schema.corpus.rows import TRANSCRIPT
@@ -11,78 +13,75 @@ from ...schema.corpus.splits import TEST
 from ...schema.corpus.utterance import Utterance
 from ...schema.errors import InputError
 from ...schema.findings import Findings
-from ...schema.storage.model_card import TRAINED_ROWS_FILE
-from ...schema.storage.trained_rows import TrainedRows
-from ...schema.text.words import words
-from ..report.remarks import hypothesis_remarks, overlap_remark
+from ...schema.storage.stored_json import read_object
+from ..report.remarks import hypothesis_remarks, overlap_remark, view_rows
 from .folder import EvaluationFolder
-from .job import SIGNIFICANCE, Conclusion, EvaluationJob
+from .job import Conclusion, EvaluationJob
+from .training_rows import TrainingRows
 
 
 @dataclass(frozen=True)
-class CorpusRows:
-    offered: list[tuple[int, Utterance]]  # with their lines
-    trained: list[Utterance]  # of any split
-    spare: list[Utterance]  # those that are not scored
-    notes: list[str]
+class DividedCorpus:
+    scored: list[tuple[int, Utterance]]  # with their lines
+    spare: list[Utterance]  # the rest
+    left_out: int  # those of the rest that would have been scored, had the model not been trained on them
+    remarks: list[str]
 
 
-def read_rows(job: EvaluationJob) -> CorpusRows:
-    """Every fault shows here, before TensorFlow is imported."""
+def read_corpus(job: EvaluationJob) -> DividedCorpus:
+    """Every fault shows here, before anything is written."""
     findings = Findings()
     files = corpus_files(job.corpus, findings)
     records = list(read_records(files, job.columns, findings))
     findings.raise_faults()
-    trained_rows = TrainedRows((job.model_dir / TRAINED_ROWS_FILE).read_bytes(), job.card.language)
-    rows, heard, scored = CorpusRows([], [], [], findings.notes), set[str](), 0
-    for record in records:
-        if trained := record.utterance in trained_rows:
-            rows.trained.append(record.utterance)
-        if offered := TEST not in files or record.split == TEST:
-            rows.offered.append((record.line, record.utterance))
-        if offered and not trained:
-            heard.update(record.utterance.by_release())
-            scored += 1
+    offered = [record for record in records if TEST not in files or record.split == TEST]
+    job.require_releases({hypothesis.release for record in offered for hypothesis in record.utterance.asr})
+
+    training = TrainingRows(job)
+    training.require_known([record.utterance for record in offered])
+    scored, spare = [], [record.utterance for record in records if TEST in files and record.split != TEST]
+    for record in offered:
+        row = record.utterance
+        # A test split's ids say that its rows are other utterances than train's, and the gate takes them so too.
+        if row in (training.by_id if TEST in files and row.id is not None else training):
+            spare.append(row)
         else:
-            rows.spare.append(record.utterance)
+            scored.append((record.line, row))
     if not scored:
-        raise InputError(f"{job.corpus}: the model was trained on all {len(rows.offered):,} rows, so none can test it")
-    job.require_releases(heard)
-    if len({line for line, _ in rows.offered}) < len(rows.offered):
+        raise InputError(f"{job.corpus}: the model was trained on all {len(offered):,} rows, so none can test it")
+    job.require_releases({hypothesis.release for _, row in scored for hypothesis in row.asr})
+
+    left_out = len(offered) - len(scored)
+    remarks = [f"Scored {len(scored):,} rows. Left out, because the model was trained on them: {left_out:,}."]
+    if repeated := sum(training.has_sentence(row) for _, row in scored):
+        remarks.append(overlap_remark(repeated, len(scored)))
+    if len({line for line, _ in scored}) < len(scored):
         # A view finds its transcript by the line, which rows of several files can share.
-        rows.offered[:] = enumerate((utterance for _, utterance in rows.offered), 1)
-        rows.notes.append("Rows are numbered in the order read, since they come from several files.")
-    return rows
+        scored = list(enumerate((row for _, row in scored), 1))
+        remarks.append("Rows are numbered in the order read, since they come from several files.")
+    return DividedCorpus(scored, spare, left_out, remarks + findings.notes)
 
 
-def score(job: EvaluationJob, rows: CorpusRows, folder: EvaluationFolder) -> None:
+def score(job: EvaluationJob, corpus: DividedCorpus, folder: EvaluationFolder) -> None:
     from ...components.evaluator.tfma_job import evaluate_here
 
-    evaluate_here(rows.offered, job.model_dir, job.card.language, folder.tfma.resolve())
+    evaluate_here(corpus.scored, job.model_dir, job.card.language, folder.tfma.resolve())
 
 
-def conclude(job: EvaluationJob, rows: CorpusRows, folder: EvaluationFolder) -> Conclusion:
-    from ...components.evaluator.tfma_job import read_left_out, read_slices
+def conclude(job: EvaluationJob, corpus: DividedCorpus, folder: EvaluationFolder) -> Conclusion:
+    from ...components.evaluator.tfma_job import read_slices
     from ..report.evaluation import SLOT, Evaluation
     from ..report.page import write_page
-    from .release_verdict import comparison_headline, survey_headline
 
-    slices, left_out = read_slices(folder.tfma.resolve()), read_left_out(folder.tfma)
+    slices = read_slices(folder.tfma.resolve())
     evaluation, comparison = Evaluation(folder.tfma, slices, job.card.language), None
+    adviser = Adviser(job.card, corpus.spare, _tested(job))
     if job.releases:
-        new, old = (evaluation.cases[release] for release in job.releases)
-        comparison = compare_releases(new, old, SIGNIFICANCE)
-        headline = comparison_headline(evaluation, comparison, job.card, rows.spare)
+        comparison = compare_releases(*(evaluation.samples[release] for release in job.releases))
+        headline = comparison_headline(evaluation.samples, comparison, adviser)
     else:
-        headline = survey_headline(evaluation, job.card, rows.spare)
-
-    scored = evaluation.cases[TRANSCRIPT]
-    counted = f"Scored {len(scored):,} rows. Left out, because the model was trained on them: {left_out:,}."
-    facts = [counted, *rows.notes]
-    if rows.trained:
-        sentences = _sentences(rows.trained, job.card.language)
-        facts.append(overlap_remark(sum(case.said in sentences for case in scored), len(scored)))
-    facts += hypothesis_remarks(job.card.hypothesis_lists, job.card.simulated_lists)
+        headline = survey_headline(evaluation.samples, adviser)
+    facts = [*corpus.remarks, *hypothesis_remarks(job.card.hypothesis_lists, job.card.simulated_lists)]
     write_page(folder.path, evaluation, headline, job.subject, facts, comparison=comparison)
 
     releases = {
@@ -93,15 +92,18 @@ def conclude(job: EvaluationJob, rows: CorpusRows, folder: EvaluationFolder) -> 
         for release in evaluation.releases
     }
     figures = {
-        "rows": len(scored),
-        "left_out": left_out,
+        "rows": len(corpus.scored),
+        "left_out": corpus.left_out,
         "comparison": comparison and asdict(comparison),
         "releases": releases,
         "slices": slices,
     }
-    worse = bool(comparison and comparison.worse)
-    return Conclusion(folder, headline, [counted, *rows.notes], figures, worse)
+    return Conclusion(folder, headline, corpus.remarks, figures, bool(comparison and comparison.worse))
 
 
-def _sentences(rows: Sequence[Utterance], language: str) -> set[tuple[str, ...]]:
-    return {tuple(words(row.transcript, language)) for row in rows}
+def _tested(job: EvaluationJob) -> dict[str, float]:
+    """The served model's figures on the transcripts of its test split, if the last training scored it."""
+    with suppress(InputError, OSError):
+        result = read_object(job.run.result, "model", "slices", "served_model_id")
+        return view_rows(result["slices"]).get(TRANSCRIPT, {}).get(job.role_in(result) or "", {})
+    return {}

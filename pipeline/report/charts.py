@@ -2,15 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 
-import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from ...evaluation.harm import SlotErrors
-from ...evaluation.measures import COUNT, INTENT_ERROR, SEMER
+from ...evaluation.measures import INTENT_ERROR, SEMER
 from ...evaluation.outcomes import CANDIDATE, SERVED
 from ...evaluation.reliability import Reliability
-from ...evaluation.significance import share_interval
+from ...evaluation.samples import Estimate
 from ...evaluation.slicing import CONFIDENCE_BAND, CONFIDENCE_BANDS, WORD_ERROR_BAND, WORD_ERROR_BANDS
 from .canvas import GREY, Chart, add_legend, drawn, label
 
@@ -20,14 +19,13 @@ _BANDS = {
     CONFIDENCE_BAND: ("Intent error by the recogniser's confidence", "confidence", CONFIDENCE_BANDS),
 }
 _PERCENT = "{x:g}%"
-_LEAST_IN_A_BAND = 5
 _DARK, _LIGHT = "#2b3440", "#b9c2cd"
 
-Colours = Mapping[str, str]
+type Colours = Mapping[str, str]
 
 
-def by_view(estimates: Mapping[str, Mapping[str, tuple[float, float, float]]], figure: str, colours: Colours) -> Chart:
-    """`estimates` has, by view and model, a value and the ends of its interval."""
+def by_view(estimates: Mapping[str, Mapping[str, Estimate]], figure: str, colours: Colours) -> Chart:
+    """`estimates` is by view and model."""
     compared = any(SERVED in models for models in estimates.values())
     thickness = 0.36 if compared else 0.56
 
@@ -48,14 +46,13 @@ def by_view(estimates: Mapping[str, Mapping[str, tuple[float, float, float]]], f
     return drawn(_TITLES[figure], draw, 0.7 + len(estimates) * (0.55 if compared else 0.42) + 0.3 * compared)
 
 
-def by_band(slices: pd.DataFrame, feature: str, colours: Colours) -> Chart | None:
-    """None when no band has enough rows."""
+def by_band(estimates: Mapping[str, Mapping[str, Estimate]], feature: str, colours: Colours) -> Chart | None:
+    """`estimates` is by release and band. None when there is none to draw."""
     title, axis, bands = _BANDS[feature]
     points: dict[str, list[tuple[int, float, float, float]]] = {}
-    for (release, band), row in slices.iterrows():
-        if band in bands and (count := int(row[COUNT])) >= _LEAST_IN_A_BAND:
-            interval = share_interval(row[INTENT_ERROR], count)
-            points.setdefault(release, []).append((bands.index(band), row[INTENT_ERROR], *interval))
+    for release, of_bands in estimates.items():
+        for band in of_bands.keys() & bands:
+            points.setdefault(release, []).append((bands.index(band), *of_bands[band]))
 
     def draw(axes: Axes) -> None:
         for index, (release, line) in enumerate(points.items()):

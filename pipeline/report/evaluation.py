@@ -1,19 +1,21 @@
 """One TFMA evaluation, opened for reading. The page, the terminal and notebooks all go through it."""
 
+from collections import defaultdict
 from collections.abc import Iterable
+from copy import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
 from ...evaluation.cases import Case, cases_by_view, error_figures
 from ...evaluation.harm import Harm, harm_by_label, harm_by_slot, slot_errors
 from ...evaluation.measures import COUNT, INTENT_ERROR
-from ...evaluation.mishearings import Mishearing, costliest_mishearings
 from ...evaluation.outcomes import CANDIDATE, SERVED, read_outcomes
+from ...evaluation.releases.mishearings import Mishearing, costliest_mishearings
 from ...evaluation.reliability import Reliability
-from ...evaluation.significance import Rate, share_interval
+from ...evaluation.samples import Estimate, samples_of
 from ...evaluation.slicing import CONFIDENCE_BAND, DOMAIN, INTENT, RELEASE, WORD_ERROR_BAND, slice_features
 from ...schema.corpus.rows import TRANSCRIPT
 from ...schema.corpus.utterance import Slot
@@ -23,14 +25,7 @@ from .remarks import view_rows
 
 SLOT = "slot"
 MISHEARINGS_SHOWN = 8
-
-
-class Estimate(NamedTuple):
-    """TFMA's figure, and its 95% interval."""
-
-    value: float
-    low: float
-    high: float
+_LEAST_IN_A_BAND = 5
 
 
 class Evaluation:
@@ -38,6 +33,7 @@ class Evaluation:
         """`slices` are the metrics in `folder`, as `components.evaluator.tfma_job.read_slices` gives them."""
         self.folder, self.language, self._slices = folder, language, slices
         self.cases = cases_by_view(read_outcomes(folder), language)
+        self.samples = samples_of(self.cases, language)
         self.views = view_rows(slices)
         self.releases = [view for view in self.cases if view != TRANSCRIPT]
         self.models = [CANDIDATE, SERVED] if any(SERVED in row for row in slices) else [CANDIDATE]
@@ -93,7 +89,7 @@ class Evaluation:
         colours = colours_of(self.cases)
         drawn = {figure: charts.by_view(self.estimates(figure), figure, colours) for figure in self.figures}
         for band in (WORD_ERROR_BAND, CONFIDENCE_BAND):
-            if chart := charts.by_band(self.slices(band), band, colours):
+            if chart := charts.by_band(self._by_band(band), band, colours):
                 drawn[band] = chart
         drawn["calibration"] = charts.calibration(self.reliability, colours)
         drawn["abstention"] = charts.abstention(self.reliability, colours)
@@ -109,12 +105,22 @@ class Evaluation:
     def estimates(self, figure: str) -> dict[str, dict[str, Estimate]]:
         """Of intent error or SemER, by view and model."""
         return {
-            view: {
-                model: Estimate(self.views[view][model][figure], *_interval(cases, figure, model))
-                for model in self.models
-            }
-            for view, cases in self.cases.items()
+            view: {model: sample.error(figure, model) for model in self.models} for view, sample in self.samples.items()
         }
+
+    def _by_band(self, band: str) -> dict[str, dict[str, Estimate]]:
+        """Intent error by release and band, where there are enough rows."""
+        estimates: dict[str, dict[str, Estimate]] = {}
+        for release in self.releases:
+            members = defaultdict(list)
+            for case in self.cases[release]:
+                members[str(slice_features(case.outcome.view, case.said, case.heard)[band])].append(case)
+            estimates[release] = {
+                name: replace(self.samples[release], cases=cases).error(INTENT_ERROR)
+                for name, cases in members.items()
+                if len(cases) >= _LEAST_IN_A_BAND
+            }
+        return estimates
 
     def harms(self, release: str, by: str) -> list[Harm]:
         cases = self.cases[release]
@@ -122,14 +128,6 @@ class Evaluation:
 
     def costliest(self, release: str, limit: int = MISHEARINGS_SHOWN) -> list[Mishearing]:
         return costliest_mishearings(self.cases[release], self.language, limit)
-
-
-def _interval(cases: list[Case], figure: str, model: str) -> tuple[float, float]:
-    errors = [case.errors(figure, model) for case in cases]
-    if figure == INTENT_ERROR:
-        return share_interval(100 * sum(errors) / len(errors), len(errors))
-    low, high = Rate.of(errors, [case.chances(figure) for case in cases]).interval
-    return max(low, 0.0), high
 
 
 _COLUMNS = [

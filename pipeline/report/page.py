@@ -9,9 +9,9 @@ import jinja2
 
 from ...evaluation.cases import word_error
 from ...evaluation.harm import slot_errors
+from ...evaluation.headline import Headline
 from ...evaluation.measures import FIGURE_NAMES
-from ...evaluation.mishearings import stretches
-from ...evaluation.release_comparison import gap_rate
+from ...evaluation.releases.mishearings import stretches
 from ...evaluation.significance import p_text
 from ...evaluation.slicing import DOMAIN, INTENT
 from ...schema.corpus.rows import TRANSCRIPT
@@ -20,7 +20,6 @@ from ...schema.storage.run_folder import ERRORS_FILE, REPORT_FILE
 from .canvas import colours_of
 from .errors_csv import errors_csv
 from .evaluation import SLOT, Evaluation, slots_text
-from .headline import Headline
 from .remarks import figures_shown
 
 _HARMS_SHOWN = 6
@@ -33,7 +32,7 @@ def write_page(
     failures = evaluation.failures()
     write_text(folder / ERRORS_FILE, errors_csv(failures))
     figure = evaluation.figures[-1]
-    gaps = {release: gap_rate(evaluation.cases[release], figure).points for release in evaluation.releases}
+    gaps = {release: evaluation.samples[release].gap(figure).points for release in evaluation.releases}
     context = {
         "evaluation": evaluation,
         "charts": evaluation.charts,

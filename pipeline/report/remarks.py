@@ -3,9 +3,9 @@
 import os
 from typing import Any
 
-from ...evaluation.measures import COUNT, FIGURE_NAMES, INTENT_ERROR, SEMER, SLOT_F1
+from ...evaluation.measures import FIGURE_NAMES, SEMER, SLOT_F1
 from ...evaluation.outcomes import CANDIDATE
-from ...evaluation.significance import share_interval
+from ...evaluation.success import SUCCESS_TEST
 from ...schema.corpus.rows import TRANSCRIPT
 from ...schema.corpus.utterance import SIMULATED
 
@@ -42,17 +42,6 @@ def hypothesis_remarks(hypothesis_lists: dict[str, dict[str, int]], simulated_li
     return remarks
 
 
-def view_remarks(slices: list[dict[str, Any]]) -> list[str]:
-    """How far the table can be trusted."""
-    rows, intervals = view_rows(slices), []
-    for view, row in rows.items():
-        count = round(row[CANDIDATE][COUNT])
-        low, high = share_interval(row[CANDIDATE][INTENT_ERROR], count)
-        intervals.append(f"{view} {low:.1f} to {high:.1f}")
-    remarks = [f"95% intervals of intent error: {'; '.join(intervals)}."] if rows else []
-    return remarks + [SIMULATED_REMARK] * (SIMULATED in rows)
-
-
 def left_out_remarks(result: dict[str, Any]) -> list[str]:
     count = result["left_out"]
     return [f"Left out of the test, because a model was trained on them: {count:,} rows."] if count else []
@@ -69,6 +58,10 @@ def verdict_remarks(verdict: dict[str, Any]) -> list[str]:
         remarks.append(
             f"The test set is too small to tell models a few points apart on: {', '.join(verdict['too_small'])}."
         )
-    outcome = {True: "met", False: "not met", None: "not run; it needs a served model and ASR output in the test split"}
-    met = outcome[verdict["meets_papers_test"]]
-    return [*remarks, f"The paper's test (significantly better on ASR, no worse on transcripts): {met}."]
+    said = {
+        True: "met",
+        False: "not met",
+        None: "not tested; that needs a served model and ASR output in the test split",
+    }
+    met = said[verdict["meets_papers_test"]]
+    return [*remarks, f"{SUCCESS_TEST}: {met}."]

@@ -3,6 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
+from ...evaluation.headline import Headline
 from ...schema.corpus.rows import TRANSCRIPT
 from ...schema.corpus.splits import TRAIN
 from ...schema.corpus.utterance import SIMULATED
@@ -10,7 +11,6 @@ from ...schema.storage.run_folder import RunFolder
 from ...schema.text.words import words
 from ..last_training import LastTraining
 from .evaluation import Evaluation
-from .headline import Headline
 from .loading import evaluation_of
 from .page import write_page
 from .remarks import SIMULATED_REMARK, hypothesis_remarks, left_out_remarks, overlap_remark, verdict_remarks

@@ -6,8 +6,6 @@ import json
 import pytest
 
 from misheard import InputError
-from misheard.evaluation.bootstrap import Change
-from misheard.evaluation.variant_comparison import verdict
 from misheard.pipeline.built_in import STUDIES
 from misheard.pipeline.comparing.study import Study
 
@@ -39,14 +37,6 @@ def test_a_faulty_study_is_named_with_its_line(tmp_path, text, message):
     (file := tmp_path / "study.yaml").write_text(text)
     with pytest.raises(InputError, match=message):
         Study.load(str(file))
-
-
-def test_the_verdict_needs_a_gain_on_asr_and_no_loss_on_transcripts():
-    gain, level, loss = ({"semer": Change(9, 0, low, low + 4)} for low in (-5, -2, 1))
-    assert [verdict(*each).split(":")[0] for each in [(level, gain), (level, level), (loss, gain), (gain, None)]] == [
-        "met",
-        *["not met"] * 3,
-    ]
 
 
 @pytest.fixture(scope="module")

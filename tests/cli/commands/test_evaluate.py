@@ -35,6 +35,7 @@ def splits(demo_rows):
 
 def test_a_worse_release_is_flagged_while_the_run_is_busy(misheard, run_copy, splits, tmp_path):
     rows = [heard(row, old=row["transcript"], new="um") for row in splits["train"][:30] + splits["test"]]
+    rows[:10] = [row | {"id": None} for row in rows[:10]]
     corpus, before = write(tmp_path / "rows.jsonl", rows), served_files(run_copy)
     with RunFolder(run_copy).locked():
         done = misheard("evaluate", run_copy, corpus, "--release", "new", "--against", "old", "--json")
@@ -66,8 +67,9 @@ def test_releases_that_heard_different_rows_of_a_folders_test_split(misheard, tr
     out = tmp_path / "out"
     done = misheard("evaluate", trained_run, tmp_path, "--release", ODD_RELEASE, "--against", "old", "--out", out)
     assert done.returncode == 0, done.stdout + done.stderr
-    for said in ("Scored 100 rows", f"{ODD_RELEASE} is not significantly worse", "its own transcripts", "Keep the"):
+    for said in ("Scored 100 rows", f"{ODD_RELEASE} is not significantly worse", "its own transcripts", '"unmet"'):
         assert said in done.stdout
+    assert "Keep the model" not in done.stdout
     assert f"Report: {out / 'report.html'}" in done.stdout
     assert load_run(out).slices().loc[ODD_RELEASE, "intent_error"] == 100
 
@@ -97,11 +99,13 @@ def test_logs_are_held_against_the_test_split_while_it_is_there(misheard, run_co
 
 def test_bad_input_is_explained_and_nothing_is_written(misheard, trained_run, splits, tmp_path):
     unseen, trained = write(tmp_path / "a.jsonl", splits["test"]), write(tmp_path / "b.jsonl", splits["train"][:5])
+    exported = write(tmp_path / "d.jsonl", [{"text": splits["train"][0]["transcript"], "label": "any"}])
     faulty = write(tmp_path / "c.jsonl", [splits["test"][0], {"transcript": "no label"}])
     for arguments, cause in [
         ((tmp_path, unseen), "has no pushed model"),
         ((trained_run, tmp_path / "none.jsonl"), "no such file"),
         ((trained_run, faulty), 'c.jsonl, line 2: the row has no "intent"'),
+        ((trained_run, exported), "trained on all 1 rows"),
         ((trained_run, trained), "trained on all 5 rows"),
         ((trained_run, unseen, "--release", "sphinx"), "go together"),
         ((trained_run, unseen, "--release", "sfinx", "--against", "whisper"), 'Did you mean "sphinx"?'),

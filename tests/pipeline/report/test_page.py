@@ -6,11 +6,10 @@ import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
 
-from misheard.evaluation.advice import Advice
-from misheard.evaluation.release_comparison import compare_releases
+from misheard.evaluation.headline import Advice, Headline
+from misheard.evaluation.releases.comparison import compare_releases
 from misheard.pipeline.report.errors_csv import errors_csv
 from misheard.pipeline.report.evaluation import Evaluation
-from misheard.pipeline.report.headline import Headline
 from misheard.pipeline.report.page import write_page
 
 from ...made_up import answer, row, write_evaluation
@@ -25,7 +24,7 @@ def written(folder, rows, compared=False):
     tables = {}
     if compared:
         tables["gate"] = [{"view": RELEASES[0], "figure": "semer", "extra_errors": 3, "points": 1.5, "p_worse": 0.2}]
-        tables["comparison"] = compare_releases(*(evaluation.cases[name] for name in RELEASES[:2]), 0.05)
+        tables["comparison"] = compare_releases(*(evaluation.samples[name] for name in RELEASES[:2]))
     headline = Headline("bad", MARKUP, MARKUP, [MARKUP], Advice(True, MARKUP, MARKUP))
     return evaluation, write_page(folder, evaluation, headline, MARKUP, [MARKUP], **tables)
 

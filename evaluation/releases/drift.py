@@ -1,23 +1,25 @@
 """What can be told without labels: how one sample of requests, and the model's answers, differs from another."""
 
 from collections import Counter
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from statistics import fmean
 
+import numpy as np
 from scipy.spatial.distance import jensenshannon
 
-from ..schema.answer import Answer
-from ..schema.request import Request
-from ..schema.text.words import words
-from .significance import holm, shift_p_value
-from .slicing import confidence_band
+from ...schema.answer import Answer
+from ...schema.request import Request
+from ...schema.text.words import words
+from ..significance import holm, shift_p_value
+from ..slicing import confidence_band
 
 CONFIDENCE, NEW_WORDS, ABSTENTIONS, INTENTS = "ASR confidence", "new words", "abstentions", "predicted intents"
 YES, NO = "yes", "no"
 # On large logs any change is significant. This much is about a rise from 5% to 9%.
 _LEAST_DIVERGENCE = 0.004
 _LISTED = 8
+_ENOUGH_REQUESTS = 200  # with fewer, even a rise from 5% to 10% is not significant
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,7 @@ class Drift:
     now: Profile
     before: Profile | None
     signals: list[Signal]
+    too_small: bool = False
 
     @classmethod
     def between(cls, now: Profile, before: Profile | None, significance: float) -> "Drift":
@@ -74,7 +77,7 @@ class Drift:
             Signal(name, sizes[name], p_value, p_value < significance and sizes[name] >= _LEAST_DIVERGENCE)
             for name, p_value in zip(names, p_values, strict=True)
         ]
-        return cls(now, before, signals)
+        return cls(now, before, signals, min(now.requests, before.requests) < _ENOUGH_REQUESTS)
 
     @property
     def profiles(self) -> list[Profile]:
@@ -110,4 +113,23 @@ class Drift:
 def divergence(first: Counter[str], second: Counter[str]) -> float:
     """Jensen-Shannon, from 0 to 1, as TFDV's drift comparator gives it. SciPy gives its square root."""
     classes = sorted({*first, *second})
-    return float(jensenshannon([first[name] for name in classes], [second[name] for name in classes], base=2) ** 2)
+    with np.errstate(invalid="ignore"):  # rounding can take a divergence of 0 just below it
+        distance = jensenshannon([first[name] for name in classes], [second[name] for name in classes], base=2)
+    return float(np.nan_to_num(distance) ** 2)
+
+
+def once_a_row[T](views: Sequence[Mapping[int, T]]) -> list[T]:
+    """The views take turns. A row's several hearings would pass for independent evidence of what people say."""
+    lines = sorted({line for view in views for line in view})
+    hearings = ([view[line] for view in views if line in view] for line in lines)
+    return [heard[turn % len(heard)] for turn, heard in enumerate(hearings)]
+
+
+def without_copies(turns: Sequence[dict[str, Request]]) -> list[dict[str, Request]]:
+    """A line that repeats another says nothing more about a recogniser. Silences are alike without being copies."""
+    distinct = {}
+    for line, turn in enumerate(turns):
+        heard = tuple((release, tuple(request.hypotheses)) for release, request in sorted(turn.items()))
+        silent = not any(text for _, hypotheses in heard for text, _ in hypotheses)
+        distinct[line if silent else heard] = turn
+    return list(distinct.values())

@@ -1,10 +1,13 @@
+from collections import Counter
+
 import pytest
 
-from misheard.evaluation.drift import Drift, Profile
-from misheard.pipeline.evaluating.unlabelled import once_a_row
+from misheard.evaluation.releases.advice import Adviser
+from misheard.evaluation.releases.drift import Drift, Profile, divergence, once_a_row, without_copies
+from misheard.evaluation.releases.drift_verdict import drift_headline
 from misheard.schema.request import Request
 
-from ..made_up import answer
+from ...made_up import answer
 
 
 def profile(*groups):
@@ -44,6 +47,25 @@ def test_logs_without_confidences_have_no_such_signal():
     assert [signal.name for signal in drift.signals] == ["new words", "abstentions", "predicted intents"]
 
 
-def test_a_test_row_is_one_witness_however_many_releases_heard_it():
+def test_a_test_row_counts_once_however_many_releases_heard_it():
     old, new = {1: "old 1", 2: "old 2", 3: "old 3"}, {1: "new 1", 2: "new 2", 4: "new 4"}
     assert once_a_row([old, new]) == ["old 1", "new 2", "old 3", "new 4"]
+
+
+def test_a_divergence_near_zero_is_a_number():
+    for count in range(10**6, 10**6 + 20):
+        assert divergence(Counter(a=count, b=count + 1), Counter(a=count + 1, b=count + 2)) == pytest.approx(0)
+
+
+def test_a_repeated_line_counts_once_but_each_silence_counts():
+    said, other, silence = ({"new": Request.of_text(text)} for text in ("stop", "go", ""))
+    paired = said | {"old": Request.of_text("shop")}
+    assert without_copies([said, other, said, paired, silence, silence]) == [said, other, paired, silence, silence]
+
+
+@pytest.mark.parametrize(("requests", "tone"), [(3, "mixed"), (300, "good")])
+def test_logs_never_say_to_keep_the_model(requests, tone):
+    same = profile((requests, *GARBLED))
+    headline = drift_headline([Drift.between(same, same, 0.05)], Adviser(None))
+    assert (headline.title, headline.tone) == ("No drift found", tone)
+    assert headline.advice.text.startswith("Logs cannot show whether the answers are right")

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..schema.features import NO_SLOT
-from ..schema.text.words import locate_words
-from ..speech.alignment import align, word_slot_ids
-from .cases import Case
-from .measures import INTENT_ERROR
+from ...schema.features import NO_SLOT
+from ...schema.text.words import locate_words
+from ...speech.alignment import align, word_slot_ids
+from ..cases import Case
+from ..measures import INTENT_ERROR
 
 _Pair = tuple[str, str]  # said, heard
 _EXAMPLES = 2

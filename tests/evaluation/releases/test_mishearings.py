@@ -1,6 +1,6 @@
-from misheard.evaluation.mishearings import costliest_mishearings, stretches
+from misheard.evaluation.releases.mishearings import costliest_mishearings, stretches
 
-from ..made_up import answer, cases, row
+from ...made_up import answer, cases, row
 
 
 def costliest(rows, limit=5):

@@ -1,16 +1,18 @@
+from copy import replace
+
 import numpy as np
 import pytest
 
-from misheard.evaluation.release_comparison import compare_releases, worse_than_transcripts
+from misheard.evaluation.releases.comparison import compare_releases, worse_than_transcripts
 
-from ..made_up import answer, cases, row
+from ...made_up import answer, distinct, row, samples
 
 RIGHT, WRONG = answer("hello"), answer("yellow", "wrong")
 
 
 def compared(rows):
-    views = cases(rows)
-    return compare_releases(views["new"], views["old"], 0.05)
+    views = samples(distinct(rows))
+    return compare_releases(views["new"], views["old"])
 
 
 def test_the_same_utterances_are_paired():
@@ -50,9 +52,9 @@ def test_easier_requests_do_not_hide_a_worse_recogniser():
     new = [row("hello", new=WRONG)] * 30 + [row("hello", new=RIGHT)] * 70
     comparison = compared(old + [row("hello", old=RIGHT)] * 50 + new)
     (difference,) = comparison.differences
-    # The sums of squares are 21 and 9 apart and 32 pooled, and each is padded with 2.
-    spread = max(23 + 11, 32 + 2) ** 0.5
-    assert (difference.points, difference.high) == pytest.approx((20, 20 + 1.96 * spread), abs=0.001)
+    # The sums of squares are 21 and 9, and each is padded with 2.
+    standard_error = (23 + 11) ** 0.5
+    assert (difference.points, difference.high) == pytest.approx((20, 20 + 1.96 * standard_error), abs=0.001)
     assert comparison.worse
     assert comparison.behind_it == {"right": 20}
 
@@ -62,16 +64,28 @@ def test_two_rows_each_prove_nothing():
 
 
 def test_equal_releases_are_seldom_flagged_on_unequal_samples():
-    random, broken, sound = np.random.default_rng(0), cases([row("a", new=WRONG)]), cases([row("a", new=RIGHT)])
-    others = cases([row("a"), row("a", old=WRONG), row("a", old=RIGHT)])["old"]
+    random = np.random.default_rng(0)
+    rows = [row("a", **{release: given}) for release in ("new", "old") for given in (WRONG, RIGHT) for _ in range(200)]
+    views = samples(distinct(rows))
 
-    def sample(size, wrong, right):
-        return [wrong if draw < 0.1 else right for draw in random.random(size)]
+    def drawn(release, size):
+        wrong, cases = random.binomial(size, 0.1), views[release].cases
+        return replace(views[release], cases=cases[:wrong] + cases[200 : 200 + size - wrong])
 
-    trials = [(sample(200, *broken["new"], *sound["new"]), sample(40, *others)) for _ in range(300)]
-    assert sum(compare_releases(new, old, 0.05).worse for new, old in trials) <= 300 * 0.06
+    assert sum(compare_releases(drawn("new", 200), drawn("old", 40)).worse for _ in range(300)) <= 300 * 0.06
 
 
 def test_releases_that_are_worse_than_their_transcripts():
-    views = cases([row("hello", new=WRONG, old=RIGHT)] * 6 + [row("hello", new=RIGHT, old=WRONG)] * 2)
-    assert worse_than_transcripts({name: views[name] for name in ("new", "old")}, 0.05) == ["new"]
+    views = samples(distinct([row("hello", new=WRONG, old=RIGHT)] * 6 + [row("hello", new=RIGHT, old=WRONG)] * 2))
+    assert worse_than_transcripts([views["new"], views["old"]]) == ["new"]
+
+
+@pytest.mark.parametrize("paired", [True, False])
+def test_copies_of_the_rows_add_no_evidence(paired):
+    heard = [{"new": WRONG, "old": RIGHT}] * 2 + [{"new": RIGHT, "old": RIGHT}] * 10
+    apart = [{release: given} for each in heard for release, given in each.items()]
+    rows = distinct([row("hello", **each) for each in (heard if paired else apart)])
+    once, copied = (compare_releases(views["new"], views["old"]) for views in (samples(rows), samples(rows * 50)))
+    assert (copied.paired, copied.worse) == (paired, False)
+    assert vars(copied.differences[0]) == pytest.approx(vars(once.differences[0]))
+    assert worse_than_transcripts([samples(rows * 50)["new"]]) == []

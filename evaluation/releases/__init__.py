@@ -1,0 +1,1 @@
+"""Judging ASR releases, on labelled rows and on logs, and what to do about them."""

@@ -1,0 +1,1 @@
+"""Judging the variants of a study against their baselines."""

@@ -1,13 +1,19 @@
 """Numbers, money, dates and the other values that are read from a text's words, with no training labels."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Callable, Collection, Iterable
 from datetime import datetime
+from functools import cache
 from importlib import import_module
 
+from ...schema.text.rules import PLAIN
+from ...schema.text.words import locate_words
+from .grammar import Candidate
 from .grammar import TypedSpan as TypedSpan
 from .number_words import LANGUAGES
 from .sentence import Sentence
 
+_IS_PLAIN = re.compile(PLAIN).fullmatch
 _ENGLISH = ("en",)
 # Each type's languages. The module of the same name has `find(sentence)`, and is imported on first use.
 TYPES: dict[str, tuple[str, ...]] = {
@@ -34,10 +40,18 @@ def find_values(text: str, types: Collection[str], now: datetime, language: str 
     if not types:
         return []
     sentence = Sentence(text, language, now)
+    found = {name: list(_finder(name)(sentence)) for name in TYPES if name in types}
+    # A slot covers whole tokens of the model, which may join what a type reads apart, as in "$ 5".
+    tokens = locate_words(text, language) if any(found.values()) and not _IS_PLAIN(text) else []
+    cuts = {offset for start, end in {token[1:3] for token in tokens} for offset in range(start + 1, end)}
     spans = [
         span
-        for name in TYPES
-        if name in types
-        for span in TypedSpan.longest(name, import_module(f"{__name__}.{name}").find(sentence))
+        for name, candidates in found.items()
+        for span in TypedSpan.longest(name, (each for each in candidates if cuts.isdisjoint((each.start, each.end))))
     ]
     return sorted(spans, key=lambda span: span.start)
+
+
+@cache
+def _finder(type: str) -> Callable[[Sentence], Iterable[Candidate]]:
+    return import_module(f"{__name__}.{type}").find

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
 from .sentence import Sentence
@@ -14,12 +15,18 @@ MONTHS = (
     *("july", "august", "september", "october", "november", "december"),
 )
 MONTH = f"(?:{'|'.join(MONTHS)}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)"
-MERIDIEM = r"(?:[ap] ?m|o ?clock)"
+MERIDIEM = r"(?:[ap] ?m|oh? ?clock)"
 # Words that make the number before them a quantity, and so no day, hour or digit.
 UNIT = (
     r"(?:(?:dollar|buck|euro|pound|cent|sec|second|min|minute|hour|day|night|week|month|year|degree|mile|kilo|gram"
     r"|ounce|time|star|point|ticket|seat|guest|adult|kid|person)s?|quid|grand|percent|%|people|inch|inches|pack)"
 )
+_NO_NOUN = (
+    "on|in|at|to|for|from|with|and|or|but|so|if|then|no|not|i|we|is|please|thanks|sharp|instead"
+    r"|this|next|every|tomorrow|tonight|\w+days?"
+)
+_HEDGES = {"about", "around", "approximately", "roughly", "exactly", "like", "say"}
+_compiled = cache(re.compile)
 
 
 class Candidate(NamedTuple):
@@ -44,12 +51,16 @@ class TypedSpan(NamedTuple):
 
     @classmethod
     def longest(cls, type: str, candidates: Iterable[Candidate]) -> Iterator["TypedSpan"]:
-        """Of candidates that overlap, the longest wins, and of equal ones the first."""
+        """Of candidates that overlap, the longest wins, and of equal ones the first.
+
+        One with no readings, such as "February 30th", keeps its parts from being read.
+        """
         taken: set[int] = set()
         for start, end, readings, explicit in sorted(candidates, key=lambda found: found.start - found.end):
-            if taken.isdisjoint(range(start, end)) and (probabilities := _normalised(readings)):
+            if taken.isdisjoint(range(start, end)):
                 taken.update(range(start, end))
-                yield cls(type, start, end, probabilities, explicit)
+                if probabilities := _normalised(readings):
+                    yield cls(type, start, end, probabilities, explicit)
 
 
 def _normalised(readings: Readings) -> tuple[tuple[Any, float], ...]:
@@ -65,14 +76,29 @@ class Phrase:
     """The words of a sentence that a pattern matched."""
 
     def __init__(self, sentence: Sentence, match: re.Match[str]) -> None:
-        self.sentence, self.match = sentence, match
+        self.sentence, self.match, self.today = sentence, match, sentence.now.date()
         self.first = sentence.word_after_space[match.start()]
         self.last = sentence.word_after_space[match.end()] - 1
-        self.before, self.after = sentence.word(self.first - 1), sentence.word(self.last + 1)
+        self.groups = match.groupdict("")
 
     def __getitem__(self, group: str) -> str:
         """Empty if the group matched nothing, or the pattern has none of that name."""
-        return (self.match[group] or "") if group in self.match.re.groupindex else ""
+        return self.groups.get(group, "")
+
+    def follows(self, pattern: str) -> bool:
+        """Whether the word before matches, passing over a hedge: "at about six"."""
+        index = self.first - 1 - (self.sentence.word(self.first - 1) in _HEDGES)
+        return bool(_compiled(pattern).fullmatch(self.sentence.word(index)))
+
+    def precedes(self, pattern: str) -> bool:
+        """Whether the words after match, with no punctuation before them."""
+        found = _compiled(f" (?:{pattern}) ").match(self.sentence.line, self.match.end())
+        return bool(found) and not self.sentence.pauses_before(self.last + 1)
+
+    @property
+    def ends_clause(self) -> bool:
+        """Whether no noun follows for the phrase to count or describe."""
+        return not self.precedes(r"\S+") or self.precedes(_NO_NOUN)
 
     @property
     def written(self) -> str:
@@ -110,7 +136,7 @@ class Grammar:
                 phrase = Phrase(sentence, match)
                 try:
                     candidate = read(phrase)
-                except (ValueError, OverflowError):  # February 30th, 25 o'clock, or a million years from now
+                except (ValueError, OverflowError):  # a million years from now
                     candidate = None
                 if candidate:
                     yield candidate

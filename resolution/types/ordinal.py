@@ -1,6 +1,5 @@
 """Places in an order: "the twenty first", "3rd", "number two"."""
 
-import re
 from collections.abc import Iterable
 
 from .grammar import MONTH, Candidate, Grammar, Phrase
@@ -17,22 +16,20 @@ def _ordinal(phrase: Phrase) -> Candidate | None:
         return phrase.read_as([(-place, 1)])
     if phrase["next"]:
         return None
-    in_date = re.fullmatch(MONTH, phrase.before) or re.match(
-        f" (?:of )?{MONTH} ", phrase.match.string[phrase.match.end() :][:16]
-    )
+    in_date = phrase.follows(MONTH) or phrase.precedes(f"(?:of )?{MONTH}")
     # "wait a second" and "first, call john" name no place.
-    has_other_sense = phrase.written in ("first", "second") and phrase.before not in ("the", "my", "your", "that")
-    return phrase.read_as([(place, 1)], not in_date and (not has_other_sense or phrase.after == "1"))
+    is_word = phrase.written in ("first", "second") and not phrase.follows("the|my|your|his|her|our|their|that")
+    return phrase.read_as([(place, 1)], not in_date and (not is_word or phrase.precedes("1")))
 
 
 @_grammar.rule("(?P<word>last|final|penultimate)")
 def _from_the_end(phrase: Phrase) -> Candidate:
-    return phrase.read_as([(_FROM_THE_END[phrase["word"]], 1)], phrase.after == "1")
+    return phrase.read_as([(_FROM_THE_END[phrase["word"]], 1)], phrase.precedes("1"))
 
 
 @_grammar.rule(r"(?:number )?(?P<place>[1-9]\d{0,3})")
 def _cardinal(phrase: Phrase) -> Candidate | None:
-    is_pronoun = phrase["place"] == "1" and re.fullmatch(r"\d+th|second|last|final", phrase.before)
+    is_pronoun = phrase["place"] == "1" and phrase.follows(r"\d+th|second|last|final")
     return None if is_pronoun else phrase.read_as([(int(phrase["place"]), 1)], explicit=False)
 
 

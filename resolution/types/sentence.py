@@ -18,7 +18,7 @@ from .number_words import find_numerals
 
 _TOKEN = regex.compile(
     r"""
-    \d{4}-\d\d-\d\d(?![\w-]) | \d\d?-\d\d?-(?:19|20)\d\d(?![\w-])     # a date, whose hyphens part nothing
+    \d{4}-\d\d-\d\d(?![\w-]) | (?<!-)\d\d?-\d\d?-(?:19|20)?\d\d(?![\w-])  # a date, whose hyphens part nothing
     | (?<=(?<!\p{L})[apAP]\.\ ?)[mM]\.                                # the end of "p.m."
     | (?:(?<![\w.-])[-−]?\p{Sc}?[-−]?\.?(?=\d) | \p{Sc}(?=\d))?
       (?:[\p{L}\p{M}\p{N}] | (?<=\d)[.,:/\u00a0\u202f](?=\d) | (?<=\w)['’](?=\p{L}))+ [\p{Sc}%°]?
@@ -26,11 +26,11 @@ _TOKEN = regex.compile(
     """,
     regex.VERBOSE,
 )
-_PAUSE = re.compile(r"[,.;!?]")
-_FILLERS = {"um", "umm", "uh", "uhh", "uhm", "er", "erm", "ah", "eh", "hmm", "hm"}
-_ORDINAL_ENDINGS = {"en": "st|nd|rd|th", "fr": "er|re|e|ème", "nl": "e|de|ste"} | dict.fromkeys(
-    ("es", "it", "pt"), "o|a|°"
-)
+_FRACTIONS = str.maketrans({"¼": ".25", "½": ".5", "¾": ".75"})
+_ROUGHLY = re.compile(r"(.*\d|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|.{3,5}ty|noon)ish")
+_PAUSE = re.compile(r"[,.;!?(]")
+_FILLERS = {"um", "umm", "uh", "uhh", "uhm", "er", "erm", "ah", "eh", "hmm", "hm", "ish"}
+_ORDINAL_ENDINGS = {"en": "st|nd|rd|th", "fr": "er|re|e|ème", "nl": "e|de|ste", "es": "o|a", "it": "o|a|°", "pt": "o|a"}
 
 
 class Word(NamedTuple):
@@ -70,9 +70,11 @@ def _phrases(text: str, language: str) -> list[list[Word]]:
     """The words between punctuation marks, since "twenty, five" is two numbers."""
     phrases: list[list[Word]] = [[]]
     end, hesitated = 0, False
+    if language != "en":
+        text = re.sub(r"(?<=\d) (?=\d{3}\b)", "\u00a0", text)  # 1 250 is one number
     for token in _TOKEN.finditer(text):
         word = Word(_respell(token[0], language), *token.span())
-        if language == "en" and word.text in _FILLERS:
+        if language == "en" and (word.text in _FILLERS or (word.text == "and" and text.endswith(" and", 0, end))):
             hesitated = True
             continue
         gap = text[end : word.start]
@@ -91,12 +93,16 @@ def _with_numerals(words: list[Word], language: str) -> list[Word]:
 
 @lru_cache(maxsize=20_000)
 def _respell(token: str, language: str) -> str:
-    word = re.sub(r"['’\s]|\.$", "", folded(token)).replace("−", "-") or "_"
+    word = re.sub(r"['’\s]|\.$", "", folded(token.translate(_FRACTIONS))).replace("−", "-") or "_"
+    if language == "en" and (roughly := _ROUGHLY.fullmatch(word)):
+        word = roughly[1]
     if not any(map(str.isdecimal, word)):
         return word
     word = re.sub(r"\d", lambda digit: str(unicodedata.decimal(digit[0])), word)
     if language in _ORDINAL_ENDINGS:
         word = re.sub(rf"^(\d+)(?:{_ORDINAL_ENDINGS[language]})$", r"\1th", word)
-    if language == "en":
+    if re.fullmatch(r"\d(?:,\d){2,}", word):
+        return word.replace(",", "-")
+    if language == "en" and not re.search(r"\d,\d\d(?![\d,])", word):
         return re.sub(r",(?=\d{3}(?!\d)|\d\d,\d{3})", "", word)
     return re.sub(r"\.(?=\d{3}(?!\d))", "", word).replace(",", ".")

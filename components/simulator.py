@@ -13,7 +13,7 @@ from ..speech.simulation.augmentation import Simulation
 from .example_files import read_split, write_splits
 from .examples import from_example, to_example
 
-_LEARNT_FROM_ROWS = 50_000
+_SAMPLE_ROWS, _MIN_ROWS_PER_STRATUM = 50_000, 20
 
 
 @component(use_beam=True)
@@ -31,16 +31,20 @@ def Simulator(
     with beam_pipeline as pipeline:
         splits = {split: read_split(pipeline, examples, split) for split in SPLITS}
         if any(lists.values()):
-            simulation = beam.pvalue.AsSingleton(
-                splits[TRAIN]
-                | beam.combiners.Top.Of(_LEARNT_FROM_ROWS, key=_row_key)  # a hash, so this is a sample
-                | "Learn" >> beam.Map(_learn, settings, language)
-            )
+            sample = sample_to_learn_from(splits[TRAIN])
+            simulation = beam.pvalue.AsSingleton(sample | "Learn" >> beam.Map(_learn, settings, language))
             for split in filter(lists.get, SPLITS):
                 splits[split] |= f"Simulate[{split}]" >> beam.Map(
                     with_simulated_lists, lists[split], settings, simulation
                 )
         write_splits(splits, completed)
+
+
+def sample_to_learn_from(examples: beam.PCollection) -> beam.PCollection:
+    """One list: the rows with the highest hashes, and those of each intent in each release, so that none is lost."""
+    uniform = examples | beam.combiners.Top.Of(_SAMPLE_ROWS, key=_row_key)
+    strata = examples | beam.FlatMap(_by_stratum) | beam.combiners.Top.PerKey(_MIN_ROWS_PER_STRATUM, key=_row_key)
+    return (uniform, strata | beam.Values()) | beam.Flatten() | beam.FlatMap() | beam.combiners.ToList()
 
 
 def with_simulated_lists(
@@ -60,8 +64,14 @@ def with_simulated_lists(
 
 
 def _learn(sample: list[tf.train.Example], settings: Augmentation, language: str) -> Simulation:
-    rows = sorted((_row_key(example), *from_example(example)) for example in sample)  # no two share a line
-    return Simulation.learn((utterance for _, _, utterance in rows), settings, language)
+    rows = {(_row_key(example), *from_example(example)) for example in sample}  # no two share a line
+    return Simulation.learn((utterance for _, _, utterance in sorted(rows)), settings, language)
+
+
+def _by_stratum(example: tf.train.Example) -> list[tuple[tuple[bytes, bytes], tf.train.Example]]:
+    features = example.features.feature
+    releases = set(features[f.ASR_RELEASE].bytes_list.value) if f.ASR_RELEASE in features else ()
+    return [((release, features[f.INTENT].bytes_list.value[0]), example) for release in releases]
 
 
 def _row_key(example: tf.train.Example) -> int:

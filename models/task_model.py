@@ -42,10 +42,13 @@ class TaskModel(keras.Model):
         tags = at_each(self.tag_head, words)
         return {"domain": domain, "intent": intent, "pairs": pairs, "tags": tags, "sentence": sentence}
 
-    def quick_learners(self) -> list[keras.Variable]:
+    def high_rate_variables(self) -> list[keras.Variable]:
         """Heads are among them where the encoder is only being fine-tuned."""
         heads = self._heads() if self.encoder.pretrained else []
-        return [*self.encoder.quick_learners(), *(variable for head in heads for variable in head.trainable_variables)]
+        return [
+            *self.encoder.high_rate_variables(),
+            *(variable for head in heads for variable in head.trainable_variables),
+        ]
 
     def _heads(self) -> list[keras.layers.Layer]:
         return [head for head in (self.confidence_aware, self.domain_head, self.intent_head, self.tag_head) if head]

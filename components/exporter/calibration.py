@@ -27,29 +27,19 @@ def fit_decision(
         outputs = [(output["pairs"], output["sentence"]) for output in map(infer, batches)]
         return np.concatenate([pairs for pairs, _ in outputs]), np.concatenate([vectors for _, vectors in outputs])
 
-    train = _first(batcher.paired_views(train_files, _NGRAM_TEXTS), _NGRAM_TEXTS if with_ngrams else _NOVELTY_TEXTS)
-    sample = _first(train, _NOVELTY_TEXTS)
-    novelty = Novelty(through_network(sample)[1], _labels(sample))
+    train = list(batcher.paired_views(train_files, _NOVELTY_TEXTS))
+    novelty = Novelty(through_network(train)[1], _labels(train))
 
     (network_scores, vectors), labels = through_network(dev), _labels(dev)
     ngram_model, ngram_scores, known = None, np.zeros_like(network_scores), labels >= 0
     if with_ngrams:
+        train = list(batcher.paired_views(train_files, _NGRAM_TEXTS))
         ngram_model = NgramModel(ngrams_of(_heard(train)), _labels(train), classes=len(task.pair_intents))
         ngram_scores = ngram_model(ngrams_of(_heard(dev)), len(labels)).numpy()
     weights = fit_weights(network_scores[known], ngram_scores[known], labels[known])
     right = np.argmax(weights[0] * network_scores + weights[1] * ngram_scores, axis=1) == labels
     limit = np.quantile(novelty(vectors).numpy()[right], 1 - NOVEL_SHARE) if right.any() else np.inf
     return Decision(ngram_model, novelty, float(weights[0]), float(weights[1]), float(limit))
-
-
-def _first(batches: Iterable[Batch], texts: int) -> list[Batch]:
-    """As many as it takes to have that many texts."""
-    taken = []
-    for batch in batches:
-        taken.append(batch)
-        if (texts := texts - len(batch["pair"])) <= 0:
-            break
-    return taken
 
 
 def _labels(batches: list[Batch]) -> np.ndarray:

@@ -18,9 +18,9 @@ from ...schema import features as f
 from ...schema.settings import Architecture, Pretraining
 from ..example_files import records
 from ..trainer.distribution import local_strategy
-from ..trainer.fitting import Lesson, fitted
+from ..trainer.fitting import TrainingData, fitted
 from ..trainer.network import load_trained, save_trained
-from ..trainer.paired_batches import Batch, as_is, as_pairs, endless_batches, per_word
+from ..trainer.paired_batches import SHUFFLE_ROWS, Batch, as_pairs, endless_batches, no_autograph, per_word
 
 _DEV_BATCHES, _DEV_BATCH_ROWS = 16, 64
 _SPEC = {name: tf.io.FixedLenFeature([], tf.string) for name in (f.WORDS, f.ASR_WORDS, f.ASR_ALIGNMENT)}
@@ -40,21 +40,20 @@ def run_fn(args: FnArgs) -> None:
     rows = int(records(args.train_files).reduce(0, lambda count, _: count + 1))
     if not rows:
         raise ValueError("no training row has a hypothesis of the chosen releases to pretrain on")
-    dev = (
-        records(args.eval_files).batch(_DEV_BATCH_ROWS).take(_DEV_BATCHES).map(as_is(lambda rows: _pairs(rows, inputs)))
-    )
+    dev_rows = records(args.eval_files).shuffle(SHUFFLE_ROWS, 0).batch(_DEV_BATCH_ROWS).take(_DEV_BATCHES)
+    dev = dev_rows.map(no_autograph(lambda rows: _pairs(rows, inputs)))
     loss, vectors = (
         tf.function(function, input_signature=[dev.element_spec], autograph=False)
         for function in (lambda batch: model(batch), model.confused_vectors)
     )
     held_out = list(dev)
-    lesson = Lesson(
+    data = TrainingData(
         rows,
         lambda size: endless_batches(args.train_files, rows, size, seed, lambda rows, _: _pairs(rows, inputs)),
         lambda: np.array([float(loss(batch)) for batch in held_out] or [0.0]),
     )
     before = _closeness(list(map(vectors, held_out)))
-    with fitted(model, [], lesson, pretraining, args):
+    with fitted(model, data, pretraining, "pretraining", args):
         after = _closeness(list(map(vectors, held_out)))
         closeness = {name: [before[name], after[name]] for name in after}
         logging.getLogger(__name__).info("cosines of dev's word pairs, before and after: %s", closeness)

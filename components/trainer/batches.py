@@ -10,12 +10,14 @@ from ...models.labels import OUTSIDE, UNLABELLED, Labels, tag_of
 from ...schema import features as f
 from ...schema.request import HYPOTHESES
 from ..example_files import records
-from .paired_batches import SHUFFLE_ROWS, Batch, as_is, as_pairs, endless_batches, per_word
+from ..sampling import stratified_sample
+from .paired_batches import Batch, as_pairs, endless_batches, no_autograph, per_word
 
 # Some requests bring the best hypothesis alone, so some training pairs do too.
 ONE_BEST_SHARE = 0.2
 _REAL_SHARE = 0.5
 _DEV_ROWS = 3_000
+_MIN_ROWS_PER_LABEL = 10
 _VIEW_BATCH_ROWS = 64
 _NO_RANK = -2  # that no hypothesis follows
 
@@ -24,7 +26,7 @@ class Batcher:
     """A row's texts are numbered from its transcript, 0, through its hypotheses. -1 is no text."""
 
     def __init__(self, feature_spec: dict, tokeniser: PieceInputs, labels: Labels) -> None:
-        self._feature_spec, self._tokeniser = feature_spec, tokeniser
+        self._feature_spec, self._tokeniser, self._labels = feature_spec, tokeniser, labels
         self._domains, self._intents, self._slots = map(_positions, (labels.domains, labels.intents, labels.slots))
         self._pairs = _positions(["\t".join(pair) for pair in labels.pairs])
         self._pairs_by_intent = _positions([intent for _, intent in labels.pairs])
@@ -35,22 +37,32 @@ class Batcher:
 
     def dev(self, files: Sequence[str]) -> tf.data.Dataset:
         """The transcript and every release's list, as serving would get them, for a sample of the rows."""
-        return self._sampled_views(files, _DEV_ROWS, lambda examples: examples[f.ASR_RANK] == 0).cache()
+        sample = stratified_sample(files, _DEV_ROWS, 1, self._feature_spec[f.SLOT_NAME])
+        return self._all_views(sample, lambda examples: examples[f.ASR_RANK] == 0).cache()
 
-    def paired_views(self, files: Sequence[str], rows: int) -> tf.data.Dataset:
-        """The transcript and every list that training can pair with it, for a sample of the rows."""
-        return self._sampled_views(files, rows, lambda examples: examples[f.ASR_PAIRED] != f.NOT_PAIRED)
+    def paired_views(self, files: Sequence[str], texts: int) -> tf.data.Dataset:
+        """The transcript and every list that training can pair with it, for a sample of the rows.
 
-    def _sampled_views(
-        self, files: Sequence[str], rows: int, wanted: Callable[[dict], tf.RaggedTensor]
-    ) -> tf.data.Dataset:
+        The sample has about `texts` texts, and more where a rare label would be short of rows.
+        """
+
+        def pairable(examples: dict) -> tf.RaggedTensor:
+            return examples[f.ASR_PAIRED] != f.NOT_PAIRED
+
+        first = tf.io.parse_example(next(iter(records(files).batch(1_000))), self._feature_spec)
+        rows = texts / (1 + sum(pairable(first).values.numpy()) / len(first[f.INTENT]))
+        min_per_label = max(_MIN_ROWS_PER_LABEL, rows / len(self._labels.pairs) / 2)
+        sample = stratified_sample(files, int(rows), int(min_per_label), self._feature_spec[f.SLOT_NAME])
+        return self._all_views(sample, pairable)
+
+    def _all_views(self, sample: list[bytes], wanted: Callable[[dict], tf.RaggedTensor]) -> tf.data.Dataset:
         def views(serialised: tf.Tensor) -> Batch:
             examples = tf.io.parse_example(serialised, self._feature_spec)
             marks = _numbered(tf.ones_like(serialised, tf.bool), wanted(examples), False)
             row, text = tf.unstack(tf.cast(tf.where(marks), tf.int32), axis=1)
             return self._views(examples, row, text, tf.ones_like(row, tf.bool))
 
-        return records(files).shuffle(SHUFFLE_ROWS, 0).take(rows).batch(_VIEW_BATCH_ROWS).map(as_is(views))
+        return tf.data.Dataset.from_tensor_slices(sample).batch(_VIEW_BATCH_ROWS).map(no_autograph(views))
 
     def _pairs_of(self, serialised: tf.Tensor, seeds: tf.Tensor) -> Batch:
         examples, count = tf.io.parse_example(serialised, self._feature_spec), tf.size(serialised)

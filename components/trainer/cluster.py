@@ -1,4 +1,4 @@
-"""Training on the workers that TF_CONFIG names. The chief runs the pipeline, and leaves the others an order."""
+"""Training on the workers that TF_CONFIG names. The chief runs the pipeline, and leaves the others its arguments."""
 
 import subprocess
 import sys
@@ -9,16 +9,7 @@ from tfx.components.trainer.fn_args_utils import FnArgs
 from ...schema.storage.atomic_writes import write_json
 from ...schema.storage.run_folder import CHECKPOINTS
 
-ORDER_FILE = "order.json"
-_ORDER = (
-    "train_files",
-    "eval_files",
-    "transform_graph_path",
-    "base_model",
-    "serving_model_dir",
-    "model_run_dir",
-    "custom_config",
-)
+ARGS_FILE = "args.json"
 
 
 def checkpoints_of(args: FnArgs) -> Path:
@@ -26,12 +17,12 @@ def checkpoints_of(args: FnArgs) -> Path:
     return Path(args.model_run_dir).parents[2] / CHECKPOINTS
 
 
-def lead(args: FnArgs) -> None:
+def train_as_chief(args: FnArgs) -> None:
     """Trains in a new process, since one that has run Transform is too late to join a cluster."""
     checkpoints = checkpoints_of(args)
     checkpoints.mkdir(parents=True, exist_ok=True)
-    write_json(checkpoints / ORDER_FILE, {name: getattr(args, name) for name in _ORDER})
+    write_json(checkpoints / ARGS_FILE, vars(args) | {"data_accessor": None})
     try:
         subprocess.run([sys.executable, "-P", "-m", f"{__package__}.worker", str(checkpoints)], check=True)
     finally:
-        (checkpoints / ORDER_FILE).unlink()
+        (checkpoints / ARGS_FILE).unlink()

@@ -14,7 +14,7 @@ SHUFFLE_ROWS = 100_000
 _BATCHES_SORTED_TOGETHER = 32
 _OF_WORDS = ("word_starts", "tags", "alignment")
 # There is no Python control flow on tensors here, and AutoGraph takes seconds to find that out.
-as_is = tf.autograph.experimental.do_not_convert
+no_autograph = tf.autograph.experimental.do_not_convert
 
 
 def endless_batches(
@@ -32,7 +32,12 @@ def endless_batches(
         batches = tf.random.experimental.stateless_shuffle(tf.reshape(order, [together, batch_size]), seeds[3])
         return tf.data.Dataset.from_tensor_slices(batches).map(lambda chosen: _trimmed(pairs, chosen))
 
-    return shuffled.batch(together * batch_size, drop_remainder=True).enumerate().flat_map(as_is(cut_up)).prefetch(2)
+    return (
+        shuffled.batch(together * batch_size, drop_remainder=True)
+        .enumerate()
+        .flat_map(no_autograph(cut_up))
+        .prefetch(2)
+    )
 
 
 def as_pairs(views: Batch) -> Batch:

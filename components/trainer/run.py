@@ -15,14 +15,14 @@ from ...schema.settings import Training
 from . import cluster
 from .batches import inference
 from .distribution import in_cluster, is_chief, local_strategy
-from .fitting import Lesson, fitted
+from .fitting import TrainingData, fitted
 from .network import Network, load_trained, save_trained
 
 
 def run_fn(args: FnArgs) -> None:
     """A cluster's workers join one training, the Trainer's. A student is small enough for one machine."""
     if in_cluster() and "teacher" not in args.custom_config:
-        cluster.lead(args)
+        cluster.train_as_chief(args)
     else:
         train(args, local_strategy())
 
@@ -50,14 +50,15 @@ def train(args: FnArgs, strategy: tf.distribute.Strategy) -> None:
         model = PairedTraining(task, training, network.architecture.domain_head == "one_vs_all", teacher)
 
     batcher, rows = network.batcher, network.counts.rows
-    lesson = Lesson(
+    data = TrainingData(
         rows,
         lambda batch_size: batcher.training(args.train_files, rows, batch_size, training.seed),
         _dev_errors(task, batcher.dev(args.eval_files)),
     )
-    with fitted(model, task.quick_learners(), lesson, training, args) as standing:
+    section = "distillation" if teacher else "training"
+    with fitted(model, data, training, section, args, task.high_rate_variables()) as state:
         if is_chief(strategy):
-            record |= {"epochs_run": standing.epochs_run, "best_epoch": standing.best_epoch}
+            record |= {"epochs_run": state.epochs_run, "best_epoch": state.best_epoch}
             save_trained(task, record, args.serving_model_dir)
 
 
@@ -69,6 +70,8 @@ def _dev_errors(task: TaskModel, dev: tf.data.Dataset) -> Callable[[], np.ndarra
         errors = []
         for batch in dev:
             logits, tags = infer(batch), batch["tags"].numpy()
+            if not np.isfinite(logits["pairs"]).all():
+                return np.array([np.nan])
             wrong_tags = ((np.argmax(logits["tags"], axis=2) != tags) & (tags >= 0)).any(axis=1)
             errors += [np.argmax(logits["intent"], axis=1) != batch["intent"].numpy(), wrong_tags]
         return np.concatenate(errors)

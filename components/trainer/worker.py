@@ -1,4 +1,4 @@
-"""A process of a cluster's training, on the chief or on a worker. It follows the order that `cluster.lead` leaves."""
+"""A process of a cluster's training, on the chief or on a worker. Its arguments are from `train_as_chief`."""
 
 import json
 import logging
@@ -9,7 +9,7 @@ from pathlib import Path
 import tensorflow as tf
 from tfx.components.trainer.fn_args_utils import FnArgs
 
-from .cluster import ORDER_FILE
+from .cluster import ARGS_FILE
 from .distribution import wait_for_workers
 from .run import train
 
@@ -17,12 +17,12 @@ from .run import train
 def join(checkpoints: Path) -> None:
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s", force=True)
     logging.info("waiting for the chief to reach the Trainer")
-    while not (checkpoints / ORDER_FILE).exists():
+    while not (checkpoints / ARGS_FILE).exists():
         time.sleep(1)
     strategy = tf.distribute.MultiWorkerMirroredStrategy()  # before the process's first operation
-    # A killed chief leaves its order behind. One that has joined has written the present one.
+    # A killed chief leaves its arguments behind. One that has joined has written the present ones.
     wait_for_workers(strategy)
-    train(FnArgs(**json.loads((checkpoints / ORDER_FILE).read_bytes())), strategy)
+    train(FnArgs(**json.loads((checkpoints / ARGS_FILE).read_bytes())), strategy)
 
 
 if __name__ == "__main__":

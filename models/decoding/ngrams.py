@@ -13,9 +13,9 @@ from sklearn.svm import LinearSVC
 from ..flat import code_points, hashed_runs
 from ..inputs.nbest import MergedList
 
-# LocatedWords and letters each hash into a block of buckets of their own.
+# Words and letters each hash into a block of buckets of their own.
 _BLOCKS, _BUCKETS = 2, 524_287
-_MOST_WEIGHTS = 6_000_000
+_MAX_WEIGHTS = 6_000_000
 
 
 class Ngrams(NamedTuple):
@@ -54,21 +54,20 @@ class NgramModel(tf.Module):
         super().__init__()
         bucket, row = np.asarray(ngrams.bucket), np.asarray(ngrams.row)
         present = sparse.csr_array((np.ones(len(row), bool), (row, bucket)), (len(labels), _BLOCKS * _BUCKETS))
-        texts_with = np.bincount(present.indices, minlength=_BLOCKS * _BUCKETS)
-        kept = np.argsort(-texts_with, kind="stable")[: min((texts_with > 1).sum(), _MOST_WEIGHTS // classes)]
+        idf = 1 + np.log((1 + len(labels)) / (1 + present.sum(axis=0)))
+        kept = _most_telling(present, idf, labels)[: _MAX_WEIGHTS // classes]
         # Column 0 takes every other bucket, and weighs nothing.
         columns = np.zeros(_BLOCKS * _BUCKETS, np.int32)
         columns[kept] = 1 + np.arange(len(kept))
-        rarity = np.concatenate([[0], 1 + np.log((1 + len(labels)) / (1 + texts_with[kept]))])
-        self._columns, self._rarity = tf.Variable(columns), tf.Variable(rarity, dtype=tf.float32)
+        self._columns, self._idf = tf.Variable(columns), tf.Variable(np.append(0, idf[kept]), dtype=tf.float32)
 
         column, values = self._tf_idf(ngrams, len(labels))
-        features = sparse.csr_matrix((values.numpy(), (row, column.numpy())), (len(labels), len(rarity)))
-        kernel, bias = np.zeros((len(rarity), classes), np.float32), np.full(classes, -1, np.float32)
+        features = sparse.csr_matrix((values.numpy(), (row, column.numpy())), (len(labels), 1 + len(kept)))
+        kernel, bias = np.zeros((1 + len(kept), classes), np.float32), np.full(classes, -1, np.float32)
         if len(seen := np.unique(labels)) > 1:
-            machine = LinearSVC(C=0.3, tol=0.01, dual=True, random_state=0).fit(features, labels)
+            svm = LinearSVC(C=0.3, tol=0.01, dual=True, random_state=0).fit(features, labels)
             signs = np.array([-1, 1]) if len(seen) == 2 else 1  # two classes get one set of weights
-            kernel[:, seen], bias[seen] = machine.coef_.T * signs, machine.intercept_ * signs
+            kernel[:, seen], bias[seen] = svm.coef_.T * signs, svm.intercept_ * signs
         self._kernel, self._bias = tf.Variable(kernel), tf.Variable(bias)
 
     def __call__(self, ngrams: Ngrams, requests: tf.Tensor | int) -> tf.Tensor:
@@ -79,7 +78,19 @@ class NgramModel(tf.Module):
     def _tf_idf(self, ngrams: Ngrams, requests: tf.Tensor | int) -> tuple[tf.Tensor, tf.Tensor]:
         """A request's n-grams of each block are scaled to length 1."""
         column = tf.gather(self._columns, ngrams.bucket)
-        values = ngrams.weight * tf.gather(self._rarity, column)
+        values = ngrams.weight * tf.gather(self._idf, column)
         block = _BLOCKS * ngrams.row + ngrams.bucket // _BUCKETS
         lengths = tf.sqrt(tf.math.unsorted_segment_sum(values**2, block, _BLOCKS * requests))
         return column, tf.math.divide_no_nan(values, tf.gather(lengths, block))
+
+
+def _most_telling(present: sparse.csr_array, idf: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Buckets in order. The classes take turns to name their next by TF-IDF, so a cap costs a rare one no more."""
+    repeated, best_rank = present.sum(axis=0) > 1, np.full(len(idf), np.inf)
+    for label in np.unique(labels):
+        texts = present[labels == label]
+        buckets, counts = np.unique(texts.indices, return_counts=True)
+        ranked = buckets[np.argsort(-counts * idf[buckets], kind="stable")]
+        ranked = ranked[repeated[ranked] | (texts.shape[0] == 1)]
+        best_rank[ranked] = np.minimum(best_rank[ranked], np.arange(len(ranked)))
+    return np.argsort(best_rank, kind="stable")[: np.isfinite(best_rank).sum()]

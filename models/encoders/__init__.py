@@ -19,7 +19,7 @@ class Encoder(keras.layers.Layer):
     word_width: int
     pretrained = False
 
-    def quick_learners(self) -> list[keras.Variable]:
+    def high_rate_variables(self) -> list[keras.Variable]:
         """The variables that need a higher learning rate than the rest."""
         return []
 

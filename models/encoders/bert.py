@@ -112,7 +112,7 @@ class TransformerEncoder(Encoder):
         layers, padded = self._states(inputs, depth, training=False)
         return [at_words(take(states, padded), inputs) for states in layers]
 
-    def quick_learners(self) -> list[keras.Variable]:
+    def high_rate_variables(self) -> list[keras.Variable]:
         return self.evidence.trainable_variables
 
     def language_model(self, inputs: PieceInputs) -> keras.layers.Layer:

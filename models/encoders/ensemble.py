@@ -20,8 +20,8 @@ class Ensemble(Encoder):
         texts, words = zip(*(member(inputs, training=training) for member in self.members), strict=True)
         return ops.concatenate(texts, axis=-1), ops.concatenate(words, axis=-1)
 
-    def quick_learners(self) -> list[keras.Variable]:
-        return [variable for member in self.members for variable in member.quick_learners()]
+    def high_rate_variables(self) -> list[keras.Variable]:
+        return [variable for member in self.members for variable in member.high_rate_variables()]
 
 
 def prepare(architecture: Architecture, language: str) -> Prepared:

@@ -35,7 +35,7 @@ class FeedForward(Encoder):
         around = ops.concatenate([windows(vectors, mask), mean + ops.zeros_like(vectors)], axis=-1)
         return self.of_text(mean)[:, 0], self.of_word(at_words(around, inputs))
 
-    def quick_learners(self) -> list[keras.Variable]:
+    def high_rate_variables(self) -> list[keras.Variable]:
         return self.vectors.subwords.trainable_variables
 
 

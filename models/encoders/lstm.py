@@ -44,7 +44,7 @@ class Lstm(Encoder):
             states = layer(states, mask=inputs["piece_mask"], training=training)
         return max_pooled(states, inputs["piece_mask"]), at_words(states, inputs)
 
-    def quick_learners(self) -> list[keras.Variable]:
+    def high_rate_variables(self) -> list[keras.Variable]:
         return self.vectors.subwords.trainable_variables
 
 

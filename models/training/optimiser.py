@@ -6,29 +6,29 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-QUICK_RATE_FACTOR = 10
+_HIGH_RATE_FACTOR = 10
 WARM_UP_SHARE = 0.1
-_MOST_DENSE_ROWS = 10_000
+_MAX_DENSE_ROWS = 10_000
 
 
 class FineTuningAdam(keras.optimizers.Adam):
     """Adam as one fused op a variable, with a higher rate for some. Of a table, only the rows that were read move."""
 
-    def __init__(self, peak_rate: float, steps: int, quick_learners: Sequence[keras.Variable]) -> None:
+    def __init__(self, peak_rate: float, steps: int, high_rate_variables: Sequence[keras.Variable]) -> None:
         warm_up = max(1, int(steps * WARM_UP_SHARE))
         schedule = keras.optimizers.schedules.CosineDecay(
             0.0, max(1, steps - warm_up), warmup_target=peak_rate, warmup_steps=warm_up
         )
         super().__init__(schedule, epsilon=1e-8)
-        self._quick_keys = frozenset(self._var_key(variable) for variable in quick_learners)
+        self._high_rate_keys = frozenset(self._var_key(variable) for variable in high_rate_variables)
 
     def update_step(self, gradient: Any, variable: Any, learning_rate: Any) -> None:
         index = self._get_variable_index(variable)
         step = tf.cast(self.iterations + 1, tf.float32)
         handles = variable.handle, self._momentums[index].handle, self._velocities[index].handle
         powers = self.beta_1**step, self.beta_2**step
-        rate = learning_rate * (QUICK_RATE_FACTOR if self._var_key(variable) in self._quick_keys else 1)
-        if isinstance(gradient, tf.IndexedSlices) and variable.shape[0] > _MOST_DENSE_ROWS:
+        rate = learning_rate * (_HIGH_RATE_FACTOR if self._var_key(variable) in self._high_rate_keys else 1)
+        if isinstance(gradient, tf.IndexedSlices) and variable.shape[0] > _MAX_DENSE_ROWS:
             self._update_rows(gradient, handles, rate * tf.sqrt(1 - powers[1]) / (1 - powers[0]))
             return
         tf.raw_ops.ResourceApplyAdam(

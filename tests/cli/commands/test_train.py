@@ -134,7 +134,7 @@ def test_a_spreadsheet_without_asr_survives_a_kill_and_a_second_run(misheard, ti
 
     with subprocess.Popen([sys.executable, "-P", "-m", "misheard", *arguments], stderr=subprocess.DEVNULL) as first:
         deadline = time.monotonic() + 300
-        while not list(run.glob("stages/checkpoints/*/standing.json")):
+        while not list(run.glob("stages/checkpoints/*/state.json")):
             assert first.poll() is None
             assert time.monotonic() < deadline
             time.sleep(0.05)

@@ -110,6 +110,12 @@ def test_dev_keeps_lists_under_the_floor_but_not_an_excluded_release(transformed
     ]
 
 
+def test_the_smallest_sample_for_calibration_has_every_intent_and_slot(transformed):
+    _, batcher, files, _ = transformed
+    (batch,) = batcher.paired_views(files, texts=1)
+    assert set(batch["pair"].numpy()) == {0, 1} and 1 in batch["tags"].numpy()
+
+
 def test_the_gate_hears_of_examples_that_break_the_schema(tmp_path):
     example = to_example(1, ALARM, "en", 1)
     example.features.feature["asr_confidence"].float_list.value[0] = 7

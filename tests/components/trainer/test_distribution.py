@@ -24,7 +24,7 @@ TRAINER = """
 import json, logging, os, signal, sys
 import tensorflow as tf
 from tfx.components.trainer.fn_args_utils import FnArgs
-from misheard.components.trainer import run_fn
+from misheard.components.trainer.run import run_fn
 
 arguments, devices, killed_at_step = json.loads(sys.argv[1])
 if devices > 1:
@@ -110,7 +110,7 @@ def test_two_workers_match_one_device_and_only_the_chief_writes(trainer, one_dev
         cluster = {role: [f"127.0.0.1:{s.getsockname()[1]}"] for role, s in (("chief", first), ("worker", second))}
     # What a killed chief would have left.
     RunFolder(tmp_path).checkpoints.mkdir(parents=True)
-    (RunFolder(tmp_path).checkpoints / "order.json").write_text("{}")
+    (RunFolder(tmp_path).checkpoints / "args.json").write_text("{}")
     join = [sys.executable, "-P", "-m", "misheard.components.trainer.worker", str(RunFolder(tmp_path).checkpoints)]
 
     with ExitStack() as stack:

@@ -23,6 +23,13 @@ def test_ngrams_know_misspelt_and_merged_words(classes):
     ]
 
 
+def test_the_cap_on_weights_leaves_each_rare_intent_its_own_ngrams(monkeypatch):
+    monkeypatch.setattr("misheard.models.decoding.ngrams._MAX_WEIGHTS", 4 * 40)
+    common = ["what is the weather forecast for tomorrow morning", "please play some relaxing piano music"] * 30
+    model = NgramModel(ngrams(*common, "quiz", "quiz me", "jukebox"), np.array([0, 1] * 30 + [2, 2, 3]), 4)
+    assert np.argmax(model(ngrams(*common[:2], "quiz", "jukebox"), 4), axis=1).tolist() == [0, 1, 2, 3]
+
+
 def test_novelty_is_the_distance_to_the_nearest_class_in_its_own_spread():
     random = np.random.default_rng(0)
     labels = random.integers(0, 2, 20_000)

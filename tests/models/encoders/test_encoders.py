@@ -58,7 +58,7 @@ def test_it_learns_with_every_loss_and_is_served_by_linked_ops(preset, tiny_enco
     files = {"encoder": str(tiny_encoder), "vectors": str(vectors) if preset == "ffnn" else None}
     task, inputs = task_of(preset, **files)
     model = PairedTraining(task, Training(gamma="confidence", q=0.5, adaptive_q=True), one_vs_all=True)
-    model.compile(FineTuningAdam(0.02, 80, task.quick_learners()))
+    model.compile(FineTuningAdam(0.02, 80, task.high_rate_variables()))
     model.optimizer.build(model.trainable_variables)
     step, batch = tf.function(model.train_step, autograph=False), batch_of(inputs)
     for _ in range(80):

@@ -36,11 +36,15 @@ def preprocessing_fn(inputs: dict[str, Any], custom_config: dict[str, Any]) -> d
     paired = tf.where(above_floor & (rank < augmentation.hypotheses), kind, f.NOT_PAIRED)
 
     # Labels cannot hold a tab. One analyzer counts everything, because each one is a further pass in Beam.
-    fate = tf.where(chosen, tf.where(above_floor, "used", "under_floor"), "excluded")
-    facts = [[_PAIR, domain, intent], [_SLOT, inputs[f.SLOT_NAME].values], [_LIST, release[rank == 0], fate[rank == 0]]]
+    status = tf.where(chosen, tf.where(above_floor, "used", "under_floor"), "excluded")
     scored = best_confidence[chosen & above_floor & (rank == 0) & (best_confidence >= 0)]
-    facts.append([_CONFIDENCE, tf.strings.as_string(scored, precision=3)])
-    lines = tf.concat([tf.strings.join(fact, separator="\t") for fact in facts], axis=0)
+    keys = [
+        [_PAIR, domain, intent],
+        [_SLOT, inputs[f.SLOT_NAME].values],
+        [_LIST, release[rank == 0], status[rank == 0]],
+        [_CONFIDENCE, tf.strings.as_string(scored, precision=3)],
+    ]
+    lines = tf.concat([tf.strings.join(key, separator="\t") for key in keys], axis=0)
     tft.vocabulary(lines, vocab_filename=_COUNTS, store_frequency=True)
 
     def kept(values: tf.Tensor) -> tf.RaggedTensor:
@@ -76,12 +80,12 @@ class TrainCounts:
     def read(cls, transform: tft.TFTransformOutput) -> "TrainCounts":
         counts: dict[str, Counter[Any]] = defaultdict(Counter)
         for line in transform.vocabulary_by_name(_COUNTS):
-            count, fact = line.decode().split(" ", 1)
-            kind, *names = fact.split("\t")
+            count, key = line.decode().split(" ", 1)
+            kind, *names = key.split("\t")
             counts[kind][tuple(names)] = int(count)
         lists: dict[str, dict[str, int]] = {}
-        for (release, fate), rows in sorted(counts[_LIST].items()):
-            lists.setdefault(release, {})[fate] = rows
+        for (release, status), rows in sorted(counts[_LIST].items()):
+            lists.setdefault(release, {})[status] = rows
         simulated = lists.pop(SIMULATED, {}).get("used", 0)
         labels = Labels.of(counts[_PAIR], (name for (name,) in counts[_SLOT]))
         confidences = {float(confidence): count for (confidence,), count in counts[_CONFIDENCE].items()}

@@ -7,7 +7,8 @@ import keras
 import numpy as np
 from keras import ops
 
-Tensor = Any
+from .gathering import Tensor
+
 Shape = tuple[int | None, ...]
 
 

@@ -1,10 +1,11 @@
-"""Indexing for layers that run on any Keras backend."""
+"""Tensors of any Keras backend, and indexing them."""
 
 from typing import Any
 
 import keras
 
-Tensor = Any
+type Tensor = Any
+type Tensors = dict[str, Tensor]
 
 
 def take(table: Tensor, indices: Tensor, axis: int = 0) -> Tensor:

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-# Slot k has the tags 2k + 1, which begins a value, and 2k + 2, which carries it on.
+# Slot k has the tags 2k + 1, at the beginning of a value, and 2k + 2, inside it.
 OUTSIDE = 0
 UNLABELLED = -1
 
 
-def tag_of(slot: Any, carries_on: Any) -> Any:
-    return 2 * slot + 1 + carries_on
+def tag_of(slot: Any, inside: Any) -> Any:
+    return 2 * slot + 1 + inside
 
 
 def slot_of(tag: Any) -> Any:

@@ -6,11 +6,9 @@ import keras
 from keras import ops
 
 from .encoders import Encoder
-from .encoders.word_layers import at_each
-from .gathering import take
+from .encoders.word_layers import dense, time_distributed
+from .gathering import Tensors, take
 from .labels import Labels
-
-Tensor = Any
 
 
 class TaskModel(keras.Model):
@@ -20,35 +18,28 @@ class TaskModel(keras.Model):
         super().__init__(dtype="float32", **kwargs)
         self.encoder, self.confidence_aware = encoder, confidence_aware
         self.pair_domains, self.pair_intents = map(tuple, labels.pair_indices())
-        self.domain_head = keras.layers.Dense(len(labels.domains), dtype="float32")
-        self.intent_head = keras.layers.Dense(len(labels.intents), dtype="float32")
-        self.tag_head = keras.layers.Dense(labels.tags, dtype="float32")
-        self.build()
+        if confidence_aware:
+            confidence_aware.build((None, encoder.width))
+        self.domain_head = dense(encoder.width, len(labels.domains))
+        self.intent_head = dense(encoder.width, len(labels.intents))
+        self.tag_head = dense(encoder.word_width, labels.tags)
+        self.built = True
 
-    def build(self, inputs_shape: Any = None) -> None:
-        for head in self._heads():
-            head.build((None, self.encoder.word_width if head is self.tag_head else self.encoder.width))
-
-    def call(self, inputs: dict[str, Tensor], training: bool = False) -> dict[str, Tensor]:
+    def call(self, inputs: Tensors, training: bool = False) -> Tensors:
         """Logits, and the sentence's vector. `pairs` holds only what training had together, so an intent keeps to
         its domain.
         """
         sentence, words = self.encoder(inputs, training=training)
-        weighed = sentence
+        features = sentence
         if self.confidence_aware:
-            weighed = sentence + ops.cast(self.confidence_aware(sentence, inputs["confidence"]), "float32")
-        domain, intent = self.domain_head(weighed), self.intent_head(weighed)
+            features = sentence + ops.cast(self.confidence_aware(sentence, inputs["confidence"]), "float32")
+        domain, intent = self.domain_head(features), self.intent_head(features)
         pairs = take(domain, self.pair_domains, axis=1) + take(intent, self.pair_intents, axis=1)
-        tags = at_each(self.tag_head, words)
+        tags = time_distributed(self.tag_head, words)
         return {"domain": domain, "intent": intent, "pairs": pairs, "tags": tags, "sentence": sentence}
 
     def high_rate_variables(self) -> list[keras.Variable]:
         """Heads are among them where the encoder is only being fine-tuned."""
-        heads = self._heads() if self.encoder.pretrained else []
-        return [
-            *self.encoder.high_rate_variables(),
-            *(variable for head in heads for variable in head.trainable_variables),
-        ]
-
-    def _heads(self) -> list[keras.layers.Layer]:
-        return [head for head in (self.confidence_aware, self.domain_head, self.intent_head, self.tag_head) if head]
+        heads = [self.confidence_aware, self.domain_head, self.intent_head, self.tag_head]
+        new = [variable for head in heads if head and self.encoder.pretrained for variable in head.trainable_variables]
+        return self.encoder.high_rate_variables() + new

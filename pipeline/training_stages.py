@@ -25,17 +25,13 @@ def training_stages(job: Job, examples: Channel, transform: BaseNode) -> list[Ba
 
     def add_trainer(name: str, run_fn: str, settings: dict[str, Any], **inputs: Channel) -> None:
         before = [stage for stage in stages if isinstance(stage, tfx.components.Trainer)]
-        shared = {
-            "language": language,
-            "cache_key": job.fingerprints["encoder"],
-        }
         trainer = tfx.components.Trainer(
             **inputs,
             base_model=before[-1].outputs["model"] if before else None,
             run_fn=run_fn,
             train_args=tfx.proto.TrainArgs(splits=[TRAIN]),
             eval_args=tfx.proto.EvalArgs(splits=[DEV]),
-            custom_config=shared | settings,
+            custom_config={"language": language, "cache_key": job.fingerprints["encoder"], **settings},
         )
         stages.append(trainer.with_id(name))
 

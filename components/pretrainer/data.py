@@ -34,20 +34,13 @@ def LanguageData(
     """The file's lines, or without one the train split's transcripts. `cache_key` stands for the file's content."""
     with beam_pipeline as pipeline:
         splits = {
-            split: _utterances(pipeline, examples, split)
-            | f"Transcripts[{split}]" >> beam.Map(lambda row: row.transcript)
+            split: _utterances(pipeline, examples, split) | f"Texts[{split}]" >> beam.Map(lambda r: (r.transcript, ""))
             for split in ([DEV] if text_file else [TRAIN, DEV])
         }
         if text_file:
             lines = pipeline | beam.Create([Path(text_file)]) | beam.FlatMap(filled_lines)
-            splits[TRAIN] = lines | beam.Values() | beam.Reshuffle()
-        write_splits(
-            {
-                split: rows | f"Examples[{split}]" >> beam.Map(pair_example, "", language)
-                for split, rows in splits.items()
-            },
-            texts,
-        )
+            splits[TRAIN] = lines | beam.MapTuple(lambda _, line: (line, "")) | beam.Reshuffle()
+        _write_pairs(splits, language, texts)
 
 
 @component(use_beam=True)
@@ -71,7 +64,8 @@ def ConfusionData(
     def pairs(row: Utterance, with_transcript: bool) -> Iterator[tuple[str, str]]:
         for release, heard in row.by_release().items():
             if chosen(release):
-                yield from [(row.transcript, heard[0].text)] if with_transcript else among([h.text for h in heard])
+                hypotheses = [hypothesis.text for hypothesis in heard]
+                yield from [(row.transcript, hypotheses[0])] if with_transcript else _nbest_pairs(hypotheses)
 
     with beam_pipeline as pipeline:
         rows = {split: _utterances(pipeline, examples, split) for split in (TRAIN, DEV, TEST)}
@@ -84,23 +78,20 @@ def ConfusionData(
             logged = pipeline | beam.Create([Path(unlabelled_file)]) | beam.FlatMap(_logged_lists, settings)
             unseen = (held_out, logged) | beam.CoGroupByKey() | beam.FlatMapTuple(_unless_held_out)
             splits[TRAIN] = (splits[TRAIN], unseen) | "WithLogs" >> beam.Flatten()
-        write_splits(
-            {
-                split: texts_of_split
-                | f"Examples[{split}]" >> beam.MapTuple(lambda first, second: pair_example(first, second, language))
-                for split, texts_of_split in splits.items()
-            },
-            texts,
-        )
+        _write_pairs(splits, language, texts)
 
 
-def among(hypotheses: list[str]) -> list[tuple[str, str]]:
+def _nbest_pairs(hypotheses: list[str]) -> list[tuple[str, str]]:
     """The best against those just under it. Alone, it is still text for the language model."""
     return [(hypotheses[0], lower) for lower in hypotheses[1 : 1 + _LOWER_HYPOTHESES] or [""]]
 
 
-def pair_example(first: str, second: str, language: str) -> tf.train.Example:
-    first_words, second_words = words(first, language), words(second, language)
+def _write_pairs(splits: dict[str, beam.PCollection], language: str, texts: Examples) -> None:
+    write_splits({split: rows | split >> beam.Map(_example, language) for split, rows in splits.items()}, texts)
+
+
+def _example(pair: tuple[str, str], language: str) -> tf.train.Example:
+    first_words, second_words = (words(text, language) for text in pair)
     return example_of(
         {
             f.WORDS: [" ".join(first_words)],
@@ -125,4 +116,4 @@ def _logged_lists(file: Path, settings: Augmentation) -> Iterator[tuple[str, lis
 def _unless_held_out(_: str, groups: tuple[Iterable[bool], Iterable[list[str]]]) -> Iterator[tuple[str, str]]:
     held_out, lists = groups
     if not any(held_out):
-        yield from (pair for hypotheses in lists for pair in among(hypotheses))
+        yield from (pair for hypotheses in lists for pair in _nbest_pairs(hypotheses))

@@ -14,7 +14,7 @@ from ..sampling import stratified_sample
 from .paired_batches import Batch, as_pairs, endless_batches, no_autograph, per_word
 
 # Some requests bring the best hypothesis alone, so some training pairs do too.
-ONE_BEST_SHARE = 0.2
+_ONE_BEST_SHARE = 0.2
 _REAL_SHARE = 0.5
 _DEV_ROWS = 3_000
 _MIN_ROWS_PER_LABEL = 10
@@ -74,7 +74,7 @@ class Batcher:
         draws = tf.where(pairable, draws + tf.cast(kinds == wanted, tf.float32), -1.0)
         heard = tf.where(tf.reduce_any(pairable, axis=1), tf.argmax(draws, axis=1, output_type=tf.int32), -1)
         text = tf.reshape(tf.stack([tf.zeros_like(heard), heard], axis=1), [-1])
-        whole_list = tf.random.stateless_uniform(tf.shape(text), seeds[1]) >= ONE_BEST_SHARE
+        whole_list = tf.random.stateless_uniform(tf.shape(text), seeds[1]) >= _ONE_BEST_SHARE
         return as_pairs(_for_network(self._views(examples, tf.repeat(tf.range(count), 2), text, whole_list)))
 
     def _views(self, examples: dict, row: tf.Tensor, text: tf.Tensor, whole_list: tf.Tensor) -> Batch:
@@ -149,6 +149,6 @@ def _numbered(of_transcripts: tf.Tensor, of_hypotheses: tf.RaggedTensor, padding
 
 def _tags(slot_ids: tf.Tensor, slots: tf.Tensor) -> tf.Tensor:
     slot = tf.gather(tf.pad(slots, [[0, 0], [0, 1]], constant_values=-1), tf.maximum(slot_ids, 0), batch_dims=1)
-    carries_on = slot_ids == tf.pad(slot_ids, [[0, 0], [1, 0]], constant_values=f.NO_SLOT)[:, :-1]
-    tags = tf.where((slot_ids >= 0) & (slot >= 0), tag_of(slot, tf.cast(carries_on, tf.int32)), UNLABELLED)
+    inside = slot_ids == tf.pad(slot_ids, [[0, 0], [1, 0]], constant_values=f.NO_SLOT)[:, :-1]
+    tags = tf.where((slot_ids >= 0) & (slot >= 0), tag_of(slot, tf.cast(inside, tf.int32)), UNLABELLED)
     return tf.where(slot_ids == f.NO_SLOT, OUTSIDE, tags)

@@ -15,8 +15,7 @@ from tfx.components.trainer.fn_args_utils import FnArgs
 
 from ...models.training.optimiser import FineTuningAdam
 from ...schema.settings import Schedule
-from .cluster import checkpoints_of
-from .distribution import is_chief, on_any_worker, wait_for_workers
+from .distribution import checkpoints_of, is_chief, on_any_worker, wait_for_workers
 from .early_stopping import EarlyStoppingState, ResumableEarlyStopping
 
 _log, _progress = logging.getLogger(__name__), logging.getLogger("misheard.steps")

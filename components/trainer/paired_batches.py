@@ -32,12 +32,8 @@ def endless_batches(
         batches = tf.random.experimental.stateless_shuffle(tf.reshape(order, [together, batch_size]), seeds[3])
         return tf.data.Dataset.from_tensor_slices(batches).map(lambda chosen: _trimmed(pairs, chosen))
 
-    return (
-        shuffled.batch(together * batch_size, drop_remainder=True)
-        .enumerate()
-        .flat_map(no_autograph(cut_up))
-        .prefetch(2)
-    )
+    groups = shuffled.batch(together * batch_size, drop_remainder=True).enumerate()
+    return groups.flat_map(no_autograph(cut_up)).prefetch(2)
 
 
 def as_pairs(views: Batch) -> Batch:

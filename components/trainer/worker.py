@@ -9,8 +9,7 @@ from pathlib import Path
 import tensorflow as tf
 from tfx.components.trainer.fn_args_utils import FnArgs
 
-from .cluster import ARGS_FILE
-from .distribution import wait_for_workers
+from .distribution import ARGS_FILE, wait_for_workers
 from .run import train
 
 

@@ -14,7 +14,7 @@ ABSTAIN_UNDER = 0.5  # where the answer is likelier wrong than right
 # The share of dev's right answers that are given up to catch sentences that are out of scope.
 NOVEL_SHARE = 0.04
 # Dev can be too small to hold one error, so the weights are drawn towards what suits most corpora.
-_USUAL_WEIGHTS, _PULL = np.array([0.5, 1.5]), 5.0
+_PRIOR_WEIGHTS, _PRIOR_STRENGTH = np.array([0.5, 1.5]), 5.0
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,6 @@ def fit_weights(network_scores: np.ndarray, ngram_scores: np.ndarray, labels: np
 
     def loss(log_weights: np.ndarray) -> float:
         likelihood = special.log_softmax(scores @ np.exp(log_weights), axis=1)[np.arange(len(labels)), labels].sum()
-        return _PULL * np.sum((log_weights - np.log(_USUAL_WEIGHTS)) ** 2) - likelihood
+        return _PRIOR_STRENGTH * np.sum((log_weights - np.log(_PRIOR_WEIGHTS)) ** 2) - likelihood
 
-    return np.exp(optimize.minimize(loss, np.log(_USUAL_WEIGHTS), method="L-BFGS-B", bounds=[(-6, 4)] * 2).x)
+    return np.exp(optimize.minimize(loss, np.log(_PRIOR_WEIGHTS), method="L-BFGS-B", bounds=[(-6, 4)] * 2).x)

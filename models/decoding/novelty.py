@@ -13,13 +13,14 @@ class Novelty(tf.Module):
         classes, position = np.unique(labels, return_inverse=True)
         means = np.stack([vectors[position == index].mean(axis=0) for index in range(len(classes))])
         covariance, _ = oas(np.asarray(vectors - means[position], np.float64), assume_centered=True)
-        spreads, axes = np.linalg.eigh(covariance)
-        whitening = axes / np.sqrt(spreads + 1e-6)
+        variances, axes = np.linalg.eigh(covariance)
+        whitening = axes / np.sqrt(variances + 1e-6)
         centres = means @ whitening
+        # |x - c|^2 = |x|^2 + |c|^2 - 2 x.c, so that all the centres take one matmul.
         self._whitening = tf.Variable(whitening, dtype=tf.float32)
-        self._pulls = tf.Variable(2 * centres.T, dtype=tf.float32)
-        self._offsets = tf.Variable(np.sum(centres**2, axis=1), dtype=tf.float32)
+        self._kernel = tf.Variable(2 * centres.T, dtype=tf.float32)
+        self._bias = tf.Variable(np.sum(centres**2, axis=1), dtype=tf.float32)
 
     def __call__(self, vectors: tf.Tensor) -> tf.Tensor:
         whitened = vectors @ self._whitening
-        return tf.reduce_sum(whitened * whitened, 1) + tf.reduce_min(self._offsets - whitened @ self._pulls, 1)
+        return tf.reduce_sum(whitened * whitened, 1) + tf.reduce_min(self._bias - whitened @ self._kernel, 1)

@@ -9,15 +9,18 @@ import keras
 from ...schema.settings import Architecture
 from ..inputs.piece_inputs import PieceInputs
 
-Tensor = Any
-
 
 class Encoder(keras.layers.Layer):
-    """Turns `PieceInputs` into a float32 vector of `width` for each text, and one of `word_width` for each word."""
+    """Turns `PieceInputs` into a float32 vector of `width` for each text, and one of `word_width` for each word.
 
-    width: int
-    word_width: int
+    It builds its parts as it makes them, so that weights can be loaded before any call.
+    """
+
     pretrained = False
+
+    def __init__(self, width: int, word_width: int | None = None, dtype: str = "float32", **kwargs: Any) -> None:
+        super().__init__(dtype=dtype, **kwargs)
+        self.width, self.word_width, self.built = width, word_width or width, True
 
     def high_rate_variables(self) -> list[keras.Variable]:
         """The variables that need a higher learning rate than the rest."""
@@ -34,7 +37,7 @@ class Encoder(keras.layers.Layer):
 
 class Prepared(NamedTuple):
     inputs: PieceInputs
-    encoder: Callable[[str], Encoder]  # from a dtype policy, built
+    encoder: Callable[[str], Encoder]  # from a dtype policy
 
 
 def prepare(architecture: Architecture, language: str) -> Prepared:

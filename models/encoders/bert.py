@@ -8,48 +8,41 @@ from typing import Any
 import keras
 from keras import ops
 
-from ..gathering import take
+from ..gathering import Tensor, Tensors, take
 from ..inputs.nbest import EVIDENCE_KINDS
 from ..inputs.piece_inputs import PieceInputs
 from ..training.masked_lm import MaskedLanguageModel
 from . import Encoder
-from .word_layers import Embedding, at_words, mean_pooled
+from .word_layers import Embedding, at_words, dense, layer_norm, mean_pooled
 
-Tensor = Any
 # The matmul library compiles a kernel for each shape it meets, so training keeps to a few.
 _ROWS_MULTIPLE = 32
 
 
 class TransformerBlock(keras.layers.Layer):
-    def __init__(self, width: int, heads: int, inner_width: int, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self.width, self.heads, self.inner_width = width, heads, inner_width
-        policy = self.dtype_policy
-        self.query_key_value = keras.layers.Dense(3 * width, dtype=policy)
-        self.attention_output = keras.layers.Dense(width, dtype=policy)
-        self.attention_norm = keras.layers.LayerNormalization(epsilon=1e-12, dtype=policy)
-        self.inner = keras.layers.Dense(inner_width, dtype=policy)
-        self.outer = keras.layers.Dense(width, dtype=policy)
-        self.output_norm = keras.layers.LayerNormalization(epsilon=1e-12, dtype=policy)
+    def __init__(self, width: int, heads: int, inner_width: int, dtype: str) -> None:
+        super().__init__(dtype=dtype)
+        self.width, self.heads = width, heads
+        self.query_key_value = dense(width, 3 * width, dtype)
+        self.attention_output = dense(width, width, dtype)
+        self.attention_norm = layer_norm(width, dtype)
+        self.inner, self.outer = dense(width, inner_width, dtype), dense(inner_width, width, dtype)
+        self.output_norm = layer_norm(width, dtype)
+        self.built = True
 
-    def build(self, states_shape: Any = None) -> None:
-        for layer in (self.query_key_value, self.attention_output, self.attention_norm, self.inner, self.output_norm):
-            layer.build((None, self.width))
-        self.outer.build((None, self.inner_width))
-
-    def call(self, states: Tensor, layout: dict[str, Tensor], kept: list[Tensor]) -> Tensor:
-        """`layout` is from `attention_layout`. `kept` has two dropout masks in training, and is otherwise empty."""
+    def call(self, states: Tensor, layout: Tensors, dropout_masks: list[Tensor]) -> Tensor:
+        """`layout` is from `attention_layout`. There are two `dropout_masks` in training, and otherwise none."""
         head_width = self.width // self.heads
         projected = ops.reshape(self.query_key_value(states), (-1, head_width))
         query, key, value = ops.unstack(take(projected, layout["by_head"]), num=3)
         weights = ops.softmax(ops.einsum("nhqd,nhkd->nhqk", query, key) * head_width**-0.5 + layout["bias"])
         attended = take(ops.reshape(ops.matmul(weights, value), (-1, head_width)), layout["by_piece"])
         attended = self.attention_output(ops.reshape(attended, (-1, self.width)))
-        states = self.attention_norm(states + _dropped(attended, kept[:1]))
-        return self.output_norm(states + _dropped(self.outer(_gelu(self.inner(states))), kept[1:]))
+        states = self.attention_norm(states + _dropped(attended, dropout_masks[:1]))
+        return self.output_norm(states + _dropped(self.outer(_gelu(self.inner(states))), dropout_masks[1:]))
 
 
-def attention_layout(mask: Tensor, flat: Tensor, padded: Tensor, heads: int, dtype: str) -> dict[str, Tensor]:
+def attention_layout(mask: Tensor, flat: Tensor, padded: Tensor, heads: int, dtype: str) -> Tensors:
     """Indices that pad the pieces and part them into heads, and that undo it. A transpose would cost more on a CPU.
 
     `padded` [texts, length] has the row of each place, and `flat` the place of each row.
@@ -68,8 +61,8 @@ def _gelu(x: Tensor) -> Tensor:
     return x * (0.5 * (1.0 + ops.erf(x * 0.5**0.5)))
 
 
-def _dropped(states: Tensor, kept: list[Tensor]) -> Tensor:
-    return states * kept[0] if kept else states
+def _dropped(states: Tensor, dropout_masks: list[Tensor]) -> Tensor:
+    return states * dropout_masks[0] if dropout_masks else states
 
 
 class TransformerEncoder(Encoder):
@@ -77,37 +70,21 @@ class TransformerEncoder(Encoder):
 
     pretrained = True
 
-    def __init__(
-        self,
-        vocabulary_size: int,
-        max_length: int,
-        width: int,
-        depth: int,
-        heads: int,
-        inner_width: int,
-        dropout: float,
-        **kwargs: Any,
-    ) -> None:
-        super().__init__(**kwargs)
-        self.width = self.word_width = width
-        self.pieces = Embedding(vocabulary_size, width, trainable=False)
-        self.positions = Embedding(max_length, width)
-        self.evidence = Embedding(EVIDENCE_KINDS, width)
-        self.norm = keras.layers.LayerNormalization(epsilon=1e-12, dtype=self.dtype_policy)
-        self.dropout = keras.layers.Dropout(dropout, dtype=self.dtype_policy)
-        self.blocks = [TransformerBlock(width, heads, inner_width, dtype=self.dtype_policy) for _ in range(depth)]
+    def __init__(self, backbone: Any, max_length: int, dropout: float, dtype: str) -> None:
+        """Takes its sizes from a keras-hub backbone."""
+        super().__init__(width := backbone.hidden_dim, dtype=dtype)
+        self.pieces = Embedding(backbone.vocabulary_size, width, trainable=False)
+        self.positions, self.evidence = Embedding(max_length, width), Embedding(EVIDENCE_KINDS, width)
+        self.norm, self.dropout = layer_norm(width, dtype), keras.layers.Dropout(dropout, dtype=dtype)
+        sizes = width, backbone.num_heads, backbone.intermediate_dim
+        self.blocks = [TransformerBlock(*sizes, dtype) for _ in range(backbone.num_layers)]
 
-    def build(self, inputs_shape: Any = None) -> None:
-        for block in self.blocks:
-            block.build()
-        self.norm.build((None, self.width))
-
-    def call(self, inputs: dict[str, Tensor], training: bool = False) -> tuple[Tensor, Tensor]:
+    def call(self, inputs: Tensors, training: bool = False) -> tuple[Tensor, Tensor]:
         layers, padded = self._states(inputs, len(self.blocks), training)
         by_text = take(ops.cast(layers[-1], "float32"), padded)
         return mean_pooled(by_text, inputs["piece_mask"]), at_words(by_text, inputs)
 
-    def lowest_layers(self, inputs: dict[str, Tensor], depth: int) -> list[Tensor]:
+    def lowest_layers(self, inputs: Tensors, depth: int) -> list[Tensor]:
         """The words' vectors after each of the first blocks."""
         layers, padded = self._states(inputs, depth, training=False)
         return [at_words(take(states, padded), inputs) for states in layers]
@@ -118,7 +95,7 @@ class TransformerEncoder(Encoder):
     def language_model(self, inputs: PieceInputs) -> keras.layers.Layer:
         return MaskedLanguageModel(self, inputs.tokeniser)
 
-    def _states(self, inputs: dict[str, Tensor], depth: int, training: bool) -> tuple[list[Tensor], Tensor]:
+    def _states(self, inputs: Tensors, depth: int, training: bool) -> tuple[list[Tensor], Tensor]:
         """Each block's states, a row for each real piece, and the row of each place in the padded batch."""
         mask = inputs["piece_mask"]
         real = ops.reshape(ops.cast(mask, "int32"), (-1,))
@@ -131,10 +108,10 @@ class TransformerEncoder(Encoder):
 
         pieces, evidence = (take(ops.reshape(inputs[name], (-1,)), flat) for name in ("piece_ids", "piece_evidence"))
         states = self.pieces(pieces) + self.positions(flat % ops.shape(mask)[1]) + self.evidence(evidence)
-        kept = self._dropout_masks(ops.size(flat), 1 + 2 * depth) if training else []
-        layers = [_dropped(self.norm(states), kept[-1:])]
+        dropout_masks = self._dropout_masks(ops.size(flat), 1 + 2 * depth) if training else []
+        layers = [_dropped(self.norm(states), dropout_masks[-1:])]
         for index, block in enumerate(self.blocks[:depth]):
-            layers.append(block(layers[-1], layout, kept[2 * index : 2 * index + 2]))
+            layers.append(block(layers[-1], layout, dropout_masks[2 * index : 2 * index + 2]))
         return layers[1:], padded
 
     def _dropout_masks(self, rows: Tensor, count: int) -> list[Tensor]:

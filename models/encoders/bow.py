@@ -1,16 +1,15 @@
 """Logistic regression on word 1- to 3-grams."""
 
-from typing import Any
-
 import keras
 from keras import ops
 
 from ...schema.settings import Architecture
+from ..gathering import Tensor, Tensors
 from ..inputs.nbest import EVIDENCE_KINDS
 from ..inputs.piece_inputs import PieceInputs
 from ..inputs.tokenisers import WholeWords
 from ..inputs.word_features import WORD_BUCKETS
-from . import Encoder, Prepared, Tensor
+from . import Encoder, Prepared
 from .word_layers import Embedding, at_words, masked, windows
 
 WIDTH = 64
@@ -19,14 +18,12 @@ WIDTH = 64
 class BagOfWords(Encoder):
     """Linear throughout. The weights of n-grams for labels are stored as a product of two matrices, `width` between."""
 
-    def __init__(self, width: int, dropout: float, **kwargs: Any) -> None:
-        super().__init__(dtype="float32", **kwargs)
-        self.width, self.word_width = width, 3 * width
+    def __init__(self, width: int, dropout: float) -> None:
+        super().__init__(width, 3 * width)
         self.ngrams, self.evidence = Embedding(WORD_BUCKETS, width), Embedding(EVIDENCE_KINDS, 1)
         self.dropout = keras.layers.Dropout(dropout)
-        self.built = True
 
-    def call(self, inputs: dict[str, Tensor], training: bool = False) -> tuple[Tensor, Tensor]:
+    def call(self, inputs: Tensors, training: bool = False) -> tuple[Tensor, Tensor]:
         mask, ids = inputs["piece_mask"], [inputs["piece_ids"]]
         for _ in range(2):  # the n-gram that ends at a word, from the shorter one that ends before it
             before = ops.pad(ids[-1], ((0, 0), (1, 0)))[:, :-1]

@@ -1,22 +1,19 @@
 """The features of `bow` and `ffnn`, side by side in one network."""
 
-from typing import Any
-
 import keras
 from keras import ops
 
 from ...schema.settings import Architecture
-from . import Encoder, Prepared, Tensor, bow, ffnn
+from ..gathering import Tensor, Tensors
+from . import Encoder, Prepared, bow, ffnn
 
 
 class Ensemble(Encoder):
-    def __init__(self, members: list[Encoder], **kwargs: Any) -> None:
-        super().__init__(dtype="float32", **kwargs)
+    def __init__(self, members: list[Encoder]) -> None:
+        super().__init__(sum(member.width for member in members), sum(member.word_width for member in members))
         self.members = members
-        self.width, self.word_width = sum(m.width for m in members), sum(m.word_width for m in members)
-        self.built = True
 
-    def call(self, inputs: dict[str, Tensor], training: bool = False) -> tuple[Tensor, Tensor]:
+    def call(self, inputs: Tensors, training: bool = False) -> tuple[Tensor, Tensor]:
         texts, words = zip(*(member(inputs, training=training) for member in self.members), strict=True)
         return ops.concatenate(texts, axis=-1), ops.concatenate(words, axis=-1)
 

@@ -1,13 +1,12 @@
 """Two bidirectional LSTMs over subword embeddings."""
 
-from typing import Any
-
 import keras
 import numpy as np
 
 from ...schema.settings import Architecture
-from . import Encoder, Prepared, Tensor
-from .word_layers import WordVectors, at_words, both_ways, max_pooled, vector_inputs
+from ..gathering import Tensor, Tensors
+from . import Encoder, Prepared
+from .word_layers import WordVectors, at_words, bilstm, max_pooled, vector_inputs
 
 WIDTH = 256
 
@@ -16,29 +15,17 @@ class Lstm(Encoder):
     """`width` is each direction's. A subclass may add `more_width` to what is read of a word."""
 
     def __init__(
-        self,
-        width: int,
-        given: np.ndarray | None,
-        dropout: float,
-        more_width: int = 0,
-        recurrent_dropout: float = 0.0,
-        **kwargs: Any,
+        self, width: int, vectors: np.ndarray | None, dtype: str, more_width: int = 0, **dropouts: float
     ) -> None:
-        super().__init__(**kwargs)
-        self.width = self.word_width = 2 * width
-        self.vectors = WordVectors(given)
-        self.recurrent = [
-            both_ways(width, inputs_width, self.dtype_policy, dropout=dropout, recurrent_dropout=recurrent_dropout)
-            for inputs_width in (self.vectors.width + more_width, 2 * width)
-        ]
+        super().__init__(2 * width, dtype=dtype)
+        self.vectors = WordVectors(vectors)
+        sizes = (self.vectors.width + more_width, 2 * width)
+        self.recurrent = [bilstm(size, width, dtype, **dropouts) for size in sizes]
 
-    def build(self, inputs_shape: Any = None) -> None:
-        """The parts are built as they are made."""
-
-    def embedded(self, inputs: dict[str, Tensor]) -> Tensor:
+    def embedded(self, inputs: Tensors) -> Tensor:
         return self.vectors(inputs)
 
-    def call(self, inputs: dict[str, Tensor], training: bool = False) -> tuple[Tensor, Tensor]:
+    def call(self, inputs: Tensors, training: bool = False) -> tuple[Tensor, Tensor]:
         states = self.embedded(inputs)
         for layer in self.recurrent:
             states = layer(states, mask=inputs["piece_mask"], training=training)
@@ -49,5 +36,6 @@ class Lstm(Encoder):
 
 
 def prepare(architecture: Architecture, language: str) -> Prepared:
-    inputs, given = vector_inputs(architecture, language)
-    return Prepared(inputs, lambda dtype: Lstm(architecture.width or WIDTH, given, architecture.dropout, dtype=dtype))
+    inputs, vectors = vector_inputs(architecture, language)
+    width = architecture.width or WIDTH
+    return Prepared(inputs, lambda dtype: Lstm(width, vectors, dtype, dropout=architecture.dropout))

@@ -6,13 +6,14 @@ import keras
 from keras import ops
 
 from ...schema.settings import Architecture
+from ..gathering import Tensor, Tensors
 from ..inputs.nbest import EVIDENCE_KINDS
 from ..inputs.piece_inputs import PieceInputs
 from ..inputs.tokenisers import WholeWords
 from ..inputs.word_features import characters
 from ..training.losses import q_loss
-from . import Encoder, Prepared, Tensor
-from .word_layers import CharacterConvolution, Embedding, at_words, both_ways, lstm, max_pooled
+from . import Encoder, Prepared
+from .word_layers import CharacterConvolution, Embedding, at_words, bilstm, dense, lstm, max_pooled
 
 WIDTH = 256
 _FILTERS = 128
@@ -21,27 +22,26 @@ _WORD_CLASSES = 2048
 
 
 class BiLanguageModel(keras.layers.Layer):
-    """LocatedWords from their characters, then two LSTMs that read forwards and two that read backwards."""
+    """Words from their characters, then two LSTMs that read forwards and two that read backwards."""
 
     def __init__(self, width: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.spelling = CharacterConvolution(_FILTERS, 4)
-        self.projection = keras.layers.Dense(width, dtype=self.dtype_policy)
-        self.projection.build((None, _FILTERS))
+        self.characters = CharacterConvolution(_FILTERS, 4)
+        self.projection = dense(_FILTERS, width, self.dtype_policy)
         self.forwards = [lstm(width, self.dtype_policy) for _ in range(2)]
         self.backwards = [lstm(width, self.dtype_policy, go_backwards=True) for _ in range(2)]
         for layer in (*self.forwards, *self.backwards):
             layer.build((None, None, width))
         self.built = True
 
-    def call(self, inputs: dict[str, Tensor], depth: int = 2) -> list[Tensor]:
+    def call(self, inputs: Tensors, depth: int = 2) -> list[Tensor]:
         """The words' layer and `depth` above it, each with both directions' states."""
-        ahead = behind = self.projection(self.spelling(inputs["piece_characters"]))
-        layers, mask = [ops.concatenate([ahead, behind], axis=-1)], inputs["piece_mask"]
+        forward = backward = self.projection(self.characters(inputs["piece_characters"]))
+        layers, mask = [ops.concatenate([forward, backward], axis=-1)], inputs["piece_mask"]
         for level in range(depth):
-            ahead = self.forwards[level](ahead, mask=mask) + level * ahead
-            behind = ops.flip(self.backwards[level](behind, mask=mask), axis=1) + level * behind
-            layers.append(ops.concatenate([ahead, behind], axis=-1))
+            forward = self.forwards[level](forward, mask=mask) + level * forward
+            backward = ops.flip(self.backwards[level](backward, mask=mask), axis=1) + level * backward
+            layers.append(ops.concatenate([forward, backward], axis=-1))
         return layers
 
 
@@ -49,40 +49,35 @@ class _NextWords(keras.layers.Layer):
     def __init__(self, model: BiLanguageModel, **kwargs: Any) -> None:
         super().__init__(dtype="float32", **kwargs)
         self.model, model.trainable = model, True
-        self.dropout, self.words = (
-            keras.layers.Dropout(0.1),
-            keras.layers.Dense(_WORD_CLASSES, dtype=model.dtype_policy),
-        )
-        self.words.build((None, model.projection.units))
+        self.dropout = keras.layers.Dropout(0.1)
+        self.words = dense(model.projection.units, _WORD_CLASSES, model.dtype_policy)
         self.built = True
 
-    def call(self, inputs: dict[str, Tensor], training: bool = False) -> Tensor:
+    def call(self, inputs: Tensors, training: bool = False) -> Tensor:
         """The mean over words of -log p(word | those before) - log p(word | those after)."""
-        ahead, behind = ops.split(self.dropout(self.model(inputs)[-1], training=training), 2, axis=-1)
+        forward, backward = ops.split(self.dropout(self.model(inputs)[-1], training=training), 2, axis=-1)
         real, classes = inputs["piece_mask"][:, 1:], inputs["piece_ids"] % _WORD_CLASSES
         total = sum(
             ops.sum(q_loss(ops.where(real, targets, -1), ops.cast(self.words(states), "float32")))
-            for states, targets in ((ahead[:, :-1], classes[:, 1:]), (behind[:, 1:], classes[:, :-1]))
+            for states, targets in ((forward[:, :-1], classes[:, 1:]), (backward[:, 1:], classes[:, :-1]))
         )
         return total / ops.sum(ops.cast(real, "float32"))
 
-    def lowest_layers(self, inputs: dict[str, Tensor]) -> list[Tensor]:
+    def lowest_layers(self, inputs: Tensors) -> list[Tensor]:
         return [at_words(layer, inputs) for layer in self.model(inputs, depth=1)]
 
 
 class SpokenVec(Encoder):
-    def __init__(self, width: int, dropout: float, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self.width = self.word_width = 2 * width
+    def __init__(self, width: int, dropout: float, dtype: str) -> None:
+        super().__init__(2 * width, dtype=dtype)
         self.frozen = BiLanguageModel(width, dtype=self.dtype_policy)
         self.frozen.trainable = False
         self.mix = self.add_weight((3,), "zeros", name="mix")
         self.evidence = Embedding(EVIDENCE_KINDS, 2 * width)
-        self.classifier = both_ways(width, 2 * width, self.dtype_policy, dropout=dropout)
-        self.built = True
+        self.classifier = bilstm(2 * width, width, dtype, dropout=dropout)
 
-    def call(self, inputs: dict[str, Tensor], training: bool = False) -> tuple[Tensor, Tensor]:
-        layers = keras.ops.stop_gradient(ops.rms_normalization(ops.stack(self.frozen(inputs)), axis=-1))
+    def call(self, inputs: Tensors, training: bool = False) -> tuple[Tensor, Tensor]:
+        layers = ops.stop_gradient(ops.rms_normalization(ops.stack(self.frozen(inputs)), axis=-1))
         mixed = ops.sum(layers * ops.softmax(self.mix)[:, None, None, None], axis=0)
         mixed = ops.cast(mixed, "float32") + self.evidence(inputs["piece_evidence"])
         states = self.classifier(mixed, mask=inputs["piece_mask"], training=training)
@@ -97,4 +92,4 @@ class SpokenVec(Encoder):
 
 def prepare(architecture: Architecture, language: str) -> Prepared:
     inputs = PieceInputs(WholeWords(), architecture.alternatives, characters=characters)
-    return Prepared(inputs, lambda dtype: SpokenVec(architecture.width or WIDTH, architecture.dropout, dtype=dtype))
+    return Prepared(inputs, lambda dtype: SpokenVec(architecture.width or WIDTH, architecture.dropout, dtype))

@@ -24,17 +24,7 @@ def encoder_from(backbone: Any, dropout: float, dtype: str) -> TransformerEncode
     else:
         positions = backbone.embeddings.position_embedding.get_weights()[0]
     positions = positions[:MAX_PIECES]
-    encoder = TransformerEncoder(
-        vocabulary_size=backbone.vocabulary_size,
-        max_length=len(positions),
-        width=backbone.hidden_dim,
-        depth=backbone.num_layers,
-        heads=backbone.num_heads,
-        inner_width=backbone.intermediate_dim,
-        dropout=dropout,
-        dtype=dtype,
-    )
-    encoder.build()
+    encoder = TransformerEncoder(backbone, len(positions), dropout, dtype)
     encoder.pieces.set_weights(backbone.token_embedding.get_weights())
     encoder.positions.set_weights([positions])
     encoder.norm.set_weights(backbone.embeddings_layer_norm.get_weights())

@@ -1,4 +1,4 @@
-"""LocatedWords to an encoder's padded inputs: [CLS] best hypothesis [SEP] extra words."""
+"""Words to an encoder's padded inputs: [CLS] best hypothesis [SEP] extra words."""
 
 from collections.abc import Callable
 
@@ -22,12 +22,8 @@ class PieceInputs(tf.Module):
         **features: Callable[[tf.Tensor], tf.Tensor],
     ) -> None:
         super().__init__()
-        self.tokeniser, self._alternatives, self._max_pieces, self._features = (
-            tokeniser,
-            alternatives,
-            max_pieces,
-            features,
-        )
+        self.tokeniser, self._features = tokeniser, features
+        self._alternatives, self._max_pieces = alternatives, max_pieces
 
     def hear(self, words: tf.Tensor, hypothesis: tf.Tensor, confidences: tf.Tensor) -> MergedList:
         return (merge_hypotheses if self._alternatives else best_only)(words, hypothesis, confidences)

@@ -1,4 +1,4 @@
-"""LocatedWords to the ids of their pieces, in the graph."""
+"""Words to the ids of their pieces, in the graph."""
 
 from collections.abc import Sequence
 

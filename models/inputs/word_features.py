@@ -30,13 +30,13 @@ def characters(words: tf.Tensor) -> tf.Tensor:
     return tf.where(whole, hashed(runs, CHARACTER_BUCKETS), 0)
 
 
-class ListedWords(tf.Module):
-    """A word's place in a list, from 1."""
+class Vocabulary(tf.Module):
+    """A word's index in a list, from 1."""
 
     def __init__(self, words: Sequence[str]) -> None:
         super().__init__()
-        places = tf.range(1, len(words) + 1)
-        self._places = tf.lookup.StaticHashTable(tf.lookup.KeyValueTensorInitializer(list(words), places), 0)
+        indices = tf.range(1, len(words) + 1)
+        self._indices = tf.lookup.StaticHashTable(tf.lookup.KeyValueTensorInitializer(list(words), indices), 0)
 
     def __call__(self, words: tf.Tensor) -> tf.Tensor:
-        return self._places.lookup(words)
+        return self._indices.lookup(words)

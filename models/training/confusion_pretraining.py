@@ -5,9 +5,9 @@ from typing import Any
 import keras
 from keras import ops
 
-from ..gathering import take
-from .losses import confusion_loss
-from .task import Tensor, Tensors, aligned_with, both_views
+from ..gathering import Tensor, Tensors, take
+from .losses import aligned_with, confusion_loss, mean_or_zero
+from .task import both_views
 
 
 class ConfusionPretraining(keras.Model):
@@ -24,17 +24,13 @@ class ConfusionPretraining(keras.Model):
         loss = self.language_model(both_views(batch)[0], training=training)
         if self.beta:
             first, second = zip(*map(_centred, *self.confused_vectors(batch)), strict=True)
-            loss += (
-                self.beta
-                * ops.sum(confusion_loss(first, second))
-                / ops.cast(ops.maximum(ops.shape(first[0])[0], 1), "float32")
-            )
+            loss += self.beta * mean_or_zero(confusion_loss(first, second))
         self.add_loss(loss)
         return loss
 
     def confused_vectors(self, batch: Tensors) -> tuple[list[Tensor], list[Tensor]]:
         """For each side of the batch's confusions and each of the two layers, [confusions, width]."""
-        views, second_row = both_views(batch)
+        views, rows = both_views(batch)
         alignment = batch["alignment"][:, 1]
         confused = ops.nonzero(ops.reshape(alignment >= 0, (-1,)))[0]
 
@@ -42,12 +38,11 @@ class ConfusionPretraining(keras.Model):
             return take(ops.reshape(vectors, (-1, vectors.shape[-1])), confused)
 
         layers = self.language_model.lowest_layers(views)
-        first = [chosen(aligned_with(layer[: ops.shape(alignment)[0]], alignment)) for layer in layers]
-        return first, [chosen(take(layer, second_row)) for layer in layers]
+        first = [chosen(aligned_with(take(layer, rows[:, 0]), alignment)) for layer in layers]
+        return first, [chosen(take(layer, rows[:, 1])) for layer in layers]
 
 
 def _centred(first: Tensor, second: Tensor) -> tuple[Tensor, Tensor]:
     """Otherwise the loss is best met by adding one large vector to every word, which brings all pairs closer alike."""
-    both = ops.concatenate([first, second])
-    mean = ops.sum(both, axis=0) / ops.cast(ops.maximum(ops.shape(both)[0], 1), both.dtype)
+    mean = mean_or_zero(ops.concatenate([first, second]))
     return first - mean, second - mean

@@ -6,15 +6,9 @@ from typing import Any
 import keras
 from keras import ops
 
-Tensor = Any
-_LEAST_Q = 1e-7
+from ..gathering import Tensor, Tensors
 
-
-def adversarial_loss(
-    transcript_loss: Tensor, asr_loss: Tensor, divergence: Tensor, alpha: float, gamma: Tensor
-) -> Tensor:
-    """J = beta (L_trans + gamma L_asr) + alpha KL, with beta = (1 - alpha) / (1 + gamma)."""
-    return (1 - alpha) / (1 + gamma) * (transcript_loss + gamma * asr_loss) + alpha * divergence
+_MIN_Q = 1e-7
 
 
 def divergence(transcript_logits: Tensor, asr_logits: Tensor) -> Tensor:
@@ -24,23 +18,27 @@ def divergence(transcript_logits: Tensor, asr_logits: Tensor) -> Tensor:
 
 
 def q_loss(labels: Tensor, logits: Tensor, q: Tensor = 0.0, smoothing: float = 0.0) -> Tensor:
-    """(1 - p^q) / q, which at q = 0 is cross-entropy. `q` is a number, or one a row. A negative label gives no loss."""
+    """(1 - p^q) / q, which at q = 0 is cross-entropy. A negative label gives no loss.
+
+    `q` is a number, or has the first axes of `labels`.
+    """
     classes, losses = logits.shape[-1], -ops.log_softmax(logits)
     if not isinstance(q, float | int) or q:
-        q = ops.reshape(ops.maximum(ops.cast(q, losses.dtype), _LEAST_Q), (-1, *[1] * (len(logits.shape) - 1)))
+        q = ops.maximum(ops.cast(q, losses.dtype), _MIN_Q)
+        q = ops.expand_dims(q, tuple(range(len(q.shape), len(logits.shape))))
         losses = -ops.expm1(-q * losses) / q  # 1 - p^q itself would cancel to nothing as q shrinks
     targets = ops.one_hot(ops.maximum(labels, 0), classes) * (1 - smoothing) + smoothing / classes
     return ops.where(labels >= 0, ops.sum(targets * losses, axis=-1), 0.0)
 
 
-def q_for(confidence: Tensor, q: float, adaptive: bool) -> Tensor:
-    """Adaptive, it is (1 - confidence)^q: the more doubtful a hypothesis, the less its label is trusted."""
-    return ops.power(1 - known_or_one(confidence), q) if adaptive and q else q
+def aligned_with(per_word: Tensor, alignment: Tensor) -> Tensor:
+    """For each word of a hypothesis, the values of the transcript's word that it stands for."""
+    return ops.take_along_axis(per_word, ops.maximum(alignment, 0)[:, :, None], axis=1)
 
 
-def known_or_one(confidence: Tensor) -> Tensor:
-    """Negative or NaN is unknown."""
-    return ops.where(confidence >= 0, confidence, 1.0)
+def mean_or_zero(values: Tensor) -> Tensor:
+    """Over the first axis, which may be empty."""
+    return ops.sum(values, axis=0) / ops.cast(ops.maximum(ops.shape(values)[0], 1), values.dtype)
 
 
 def confusion_loss(first_layers: Sequence[Tensor], second_layers: Sequence[Tensor]) -> Tensor:
@@ -70,14 +68,26 @@ class QLoss(keras.losses.Loss):
 
 @keras.saving.register_keras_serializable(package="misheard")
 class AdversarialLoss(keras.losses.Loss):
-    """`y_pred` is [batch, 2, classes]: logits for the transcript, then for the hypothesis.
+    """J = beta (L_trans + gamma L_asr) + alpha KL(trans || asr), with beta = (1 - alpha) / (1 + gamma).
 
-    `y_true` is [batch] of labels, or [batch, 2] of a label and the hypothesis's confidence. `gamma` is a number or
-    "confidence". With `q`, the hypothesis has Q-loss in place of cross-entropy.
+    `gamma` is a number or "confidence". With `q`, L_asr is the Q-loss; adaptive, its q is (1 - confidence)^q.
+    `y_pred` is [batch, 2, classes], the transcript's logits first, or [batch, 2, words, classes] to sum over words.
+    `y_true` is [batch] of labels, [batch, 2] of a label and the hypothesis's confidence, or a dict of:
+
+    - `labels`, for each of the two texts or their words, negative for none;
+    - `confidence` [batch], negative or NaN where it is unknown;
+    - `paired` [batch], 0 for a transcript without a hypothesis;
+    - `alignment` [batch, words], if words differ: the transcript's word for each of the hypothesis's, or negative.
     """
 
     def __init__(
-        self, alpha: float = 0.3, gamma: float | str = 1.0, q: float = 0.0, adaptive_q: bool = False, **kwargs: Any
+        self,
+        alpha: float = 0.3,
+        gamma: float | str = 1.0,
+        q: float = 0.0,
+        adaptive_q: bool = False,
+        label_smoothing: float = 0.0,
+        **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
         if not 0 <= alpha < 1 or not 0 <= q <= 1 or (isinstance(gamma, str) and gamma != "confidence"):
@@ -85,16 +95,47 @@ class AdversarialLoss(keras.losses.Loss):
         if adaptive_q and not q:
             raise ValueError("adaptive_q needs a q above 0")
         self.alpha, self.gamma, self.q, self.adaptive_q = alpha, gamma, q, adaptive_q
+        self.label_smoothing = label_smoothing
 
-    def call(self, y_true: Tensor, y_pred: Tensor) -> Tensor:
+    def call(self, y_true: Tensor | Tensors, y_pred: Tensor) -> Tensor:
+        targets = y_true if isinstance(y_true, dict) else self._as_targets(y_true)
+        confidence, paired = ops.where(targets["confidence"] >= 0, targets["confidence"], 1.0), targets["paired"]
+        q = ops.power(1 - confidence, self.q) if self.adaptive_q else ops.full_like(confidence, self.q)
+        losses = self.text_losses(targets, y_pred, ops.stack([0 * q, q], axis=1) if self.q else 0.0)
+
+        transcript, asr = ops.unstack(y_pred, 2, axis=1)
+        if "alignment" in targets:
+            alignment = ops.cast(targets["alignment"], "int32")
+            kl = ops.where(alignment >= 0, divergence(aligned_with(transcript, alignment), asr), 0.0)
+        else:
+            kl = divergence(transcript, asr)
+        if len(y_pred.shape) == 4:
+            losses, kl = ops.sum(losses, axis=-1), ops.sum(kl, axis=-1)
+        transcript_loss, asr_loss = ops.unstack(losses, 2, axis=1)
+        gamma = paired * (confidence if self.gamma == "confidence" else self.gamma)
+        return (1 - self.alpha) / (1 + gamma) * (transcript_loss + gamma * asr_loss) + self.alpha * paired * kl
+
+    def text_losses(self, targets: Tensors, logits: Tensor, q: Tensor) -> Tensor:
+        """L_trans and L_asr, in the shape of the labels."""
+        return q_loss(ops.cast(targets["labels"], "int32"), logits, q, self.label_smoothing)
+
+    def _as_targets(self, y_true: Tensor) -> Tensors:
         columns = y_true if len(y_true.shape) == 2 else y_true[:, None]
         if (self.gamma == "confidence" or self.adaptive_q) and columns.shape[1] != 2:
             raise ValueError("this loss needs confidences: give y_true as [batch, 2], a label and a confidence a row")
-        labels, confidence = ops.cast(columns[:, 0], "int32"), columns[:, -1]
-        said, heard = y_pred[:, 0], y_pred[:, 1]
-        asr_loss = q_loss(labels, heard, q_for(confidence, self.q, self.adaptive_q))
-        gamma = known_or_one(confidence) if self.gamma == "confidence" else self.gamma
-        return adversarial_loss(q_loss(labels, said), asr_loss, divergence(said, heard), self.alpha, gamma)
+        return {"labels": ops.stack([columns[:, 0]] * 2, axis=1), "confidence": columns[:, -1], "paired": 1.0}
 
     def get_config(self) -> dict[str, Any]:
-        return super().get_config() | {name: getattr(self, name) for name in ("alpha", "gamma", "q", "adaptive_q")}
+        names = ("alpha", "gamma", "q", "adaptive_q", "label_smoothing")
+        return super().get_config() | {name: getattr(self, name) for name in names}
+
+
+class DistillationLoss(AdversarialLoss):
+    """Most of L is the divergence from a teacher. `y_true` also has its logits, `teacher`, and a `mask` for padding."""
+
+    TEMPERATURE, TEACHER_WEIGHT = 2.0, 0.8
+
+    def text_losses(self, targets: Tensors, logits: Tensor, q: Tensor) -> Tensor:
+        soft = self.TEMPERATURE**2 * divergence(targets["teacher"] / self.TEMPERATURE, logits / self.TEMPERATURE)
+        hard = super().text_losses(targets, logits, q)
+        return (1 - self.TEACHER_WEIGHT) * hard + self.TEACHER_WEIGHT * targets.get("mask", 1.0) * soft

@@ -5,11 +5,11 @@ from typing import Any
 import keras
 from keras import ops
 
-from ..gathering import take
+from ..encoders.word_layers import dense, layer_norm
+from ..gathering import Tensor, Tensors, take
 from ..inputs.tokenisers import Tokeniser
-from .losses import q_loss
+from .losses import mean_or_zero, q_loss
 
-Tensor = Any
 _MASKED_SHARE = 0.15
 
 
@@ -19,27 +19,25 @@ class MaskedLanguageModel(keras.layers.Layer):
     def __init__(self, encoder: keras.layers.Layer, tokeniser: Tokeniser, **kwargs: Any) -> None:
         super().__init__(dtype="float32", **kwargs)
         self.encoder, self._mask, self._edges = encoder, tokeniser.mask, (tokeniser.first, tokeniser.separator)
-        self.projection, self.norm = keras.layers.Dense(encoder.width, "gelu"), keras.layers.LayerNormalization()
-        for layer in (self.projection, self.norm):
-            layer.build((None, encoder.width))
+        self.projection = dense(encoder.width, encoder.width, activation="gelu")
+        self.norm = layer_norm(encoder.width, epsilon=1e-3)
         self.bias = self.add_weight((encoder.pieces.rows.shape[0],), "zeros", name="bias")
         self._seeds = keras.random.SeedGenerator()
         self.built = True
 
-    def call(self, inputs: dict[str, Tensor], training: bool = False) -> Tensor:
+    def call(self, inputs: Tensors, training: bool = False) -> Tensor:
         ids = inputs["piece_ids"]
         draws = keras.random.uniform(ops.shape(ids), seed=self._seeds if training else 0)
-        hidden = inputs["piece_mask"] & (ids != self._edges[0]) & (ids != self._edges[1]) & (draws < _MASKED_SHARE)
+        is_masked = inputs["piece_mask"] & (ids != self._edges[0]) & (ids != self._edges[1]) & (draws < _MASKED_SHARE)
         every_piece = ops.zeros_like(ids) + ops.arange(ops.shape(ids)[1], dtype=ids.dtype)
-        masked = inputs | {"piece_ids": ops.where(hidden, self._mask, ids), "word_starts": every_piece}
+        masked = inputs | {"piece_ids": ops.where(is_masked, self._mask, ids), "word_starts": every_piece}
         _, states = self.encoder(masked, training=training)
 
-        chosen = ops.nonzero(ops.reshape(hidden, (-1,)))[0]
+        chosen = ops.nonzero(ops.reshape(is_masked, (-1,)))[0]
         states = self.norm(self.projection(take(ops.reshape(states, (-1, self.encoder.width)), chosen)))
         logits = ops.einsum("nd,vd->nv", states, self.encoder.pieces.rows) + self.bias
-        losses = q_loss(take(ops.reshape(ids, (-1,)), chosen), logits)
-        return ops.sum(losses) / ops.cast(ops.maximum(ops.size(chosen), 1), "float32")
+        return mean_or_zero(q_loss(take(ops.reshape(ids, (-1,)), chosen), logits))
 
-    def lowest_layers(self, inputs: dict[str, Tensor]) -> list[Tensor]:
+    def lowest_layers(self, inputs: Tensors) -> list[Tensor]:
         """The two lowest blocks: the word table under them is not trained."""
         return self.encoder.lowest_layers(inputs, 2)

@@ -7,20 +7,20 @@ import keras
 import tensorflow as tf
 
 _HIGH_RATE_FACTOR = 10
-WARM_UP_SHARE = 0.1
+_WARM_UP_SHARE = 0.1
 _MAX_DENSE_ROWS = 10_000
 
 
 class FineTuningAdam(keras.optimizers.Adam):
     """Adam as one fused op a variable, with a higher rate for some. Of a table, only the rows that were read move."""
 
-    def __init__(self, peak_rate: float, steps: int, high_rate_variables: Sequence[keras.Variable]) -> None:
-        warm_up = max(1, int(steps * WARM_UP_SHARE))
+    def __init__(self, peak_rate: float, steps: int, high_rate: Sequence[keras.Variable]) -> None:
+        warm_up = max(1, int(steps * _WARM_UP_SHARE))
         schedule = keras.optimizers.schedules.CosineDecay(
             0.0, max(1, steps - warm_up), warmup_target=peak_rate, warmup_steps=warm_up
         )
         super().__init__(schedule, epsilon=1e-8)
-        self._high_rate_keys = frozenset(self._var_key(variable) for variable in high_rate_variables)
+        self._high_rate_keys = frozenset(self._var_key(variable) for variable in high_rate)
 
     def update_step(self, gradient: Any, variable: Any, learning_rate: Any) -> None:
         index = self._get_variable_index(variable)

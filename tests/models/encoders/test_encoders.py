@@ -17,7 +17,7 @@ from misheard.models.precision import serving_precision
 from misheard.models.slots.sounds import Sounds
 from misheard.models.task_model import TaskModel
 from misheard.models.training.optimiser import FineTuningAdam
-from misheard.models.training.task import PairedTraining
+from misheard.models.training.task import PairedTraining, Task
 from misheard.schema.request import Request
 from misheard.schema.settings import Training
 from misheard.schema.signatures import answers_from, inputs_for
@@ -43,7 +43,7 @@ def batch_of(inputs):
     return {name: tf.stack([column[0::2], column[1::2]], axis=1) for name, column in views.items()}
 
 
-def task_of(preset, served=False, **changes):
+def network_of(preset, served=False, **changes):
     keras.utils.set_random_seed(0)
     architecture = Config.load(preset=preset).served_architecture().model_copy(update={"width": 16} | changes)
     inputs, new_encoder = prepare(architecture, "xx")
@@ -56,19 +56,19 @@ def task_of(preset, served=False, **changes):
 def test_it_learns_with_every_loss_and_is_served_by_linked_ops(preset, tiny_encoder, tmp_path):
     (vectors := tmp_path / "words.vec").write_text("2 3\nJazz 0.1 0.2 0.3\nrain -1 0 1\n")
     files = {"encoder": str(tiny_encoder), "vectors": str(vectors) if preset == "ffnn" else None}
-    task, inputs = task_of(preset, **files)
-    model = PairedTraining(task, Training(gamma="confidence", q=0.5, adaptive_q=True), one_vs_all=True)
-    model.compile(FineTuningAdam(0.02, 80, task.high_rate_variables()))
+    network, inputs = network_of(preset, **files)
+    model = PairedTraining(network, Task(Training(gamma="confidence", q=0.5, adaptive_q=True), one_vs_all=True))
+    model.compile(FineTuningAdam(0.02, 80, network.high_rate_variables()))
     model.optimizer.build(model.trainable_variables)
     step, batch = tf.function(model.train_step, autograph=False), batch_of(inputs)
     for _ in range(80):
         step(batch)
 
-    trained, (task, inputs) = task, task_of(preset, served=True, **files)
-    task.set_weights(trained.get_weights())
-    novelty = Novelty(np.random.default_rng(0).normal(size=(9, task.encoder.width)), np.zeros(9))
+    trained, (network, inputs) = network, network_of(preset, served=True, **files)
+    network.set_weights(trained.get_weights())
+    novelty = Novelty(np.random.default_rng(0).normal(size=(9, network.encoder.width)), np.zeros(9))
     decision = Decision(None, novelty, 1.0, 0.0, np.inf)
-    ServedModel(task, inputs, LABELS, Normaliser("xx"), Sounds("xx"), decision, None).save(str(tmp_path / "model"))
+    ServedModel(network, inputs, LABELS, Normaliser("xx"), Sounds("xx"), decision, None).save(str(tmp_path / "model"))
     session, requests = Session(tmp_path / "model"), list(map(Request.of_text, [*TEXTS, "it " * 30]))
     assert not unlinked_ops(session.meta_graph.graph_def)
     answers = answers_from(session.run(*inputs_for(requests)))
@@ -82,8 +82,8 @@ def test_it_learns_with_every_loss_and_is_served_by_linked_ops(preset, tiny_enco
 
 
 def test_with_alpha_zero_a_pair_costs_what_its_two_texts_do_as_training_rows():
-    task, inputs = task_of("ffnn")
-    model, batch = PairedTraining(task, Training(alpha=0)), batch_of(inputs)
+    network, inputs = network_of("ffnn")
+    model, batch = PairedTraining(network, Task(Training(alpha=0))), batch_of(inputs)
     as_rows = {name: tf.stack([column[0], [column[1, 1]] * 2], axis=1) for name, column in batch.items()}
     assert float(model(batch)[0]) == pytest.approx(float(np.mean(model(as_rows))), rel=1e-5)
-    assert float(PairedTraining(task, Training(alpha=0.5))(batch)[0]) > float(model(batch)[0]) / 2
+    assert float(PairedTraining(network, Task(Training(alpha=0.5)))(batch)[0]) > float(model(batch)[0]) / 2

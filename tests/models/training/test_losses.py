@@ -1,4 +1,5 @@
 from math import log
+from pathlib import Path
 
 import keras
 import numpy as np
@@ -6,20 +7,30 @@ import pytest
 import tensorflow as tf
 
 from misheard import AdversarialLoss, ConfidenceAwareDense, QLoss
-from misheard.models.training.losses import adversarial_loss, confusion_loss, divergence, q_for, q_loss
+from misheard.models.training.losses import confusion_loss, divergence, q_loss
 
 
 def logits(*rows):
     return tf.math.log(tf.constant(rows))
 
 
-def test_adversarial_loss_against_worked_values():
-    assert adversarial_loss(1.0, 3.0, 2.0, alpha=0.3, gamma=1.0) == pytest.approx(0.35 * 4 + 0.6)
-    assert adversarial_loss(1.0, 3.0, 2.0, alpha=0.4, gamma=0.5) == pytest.approx(0.4 * 2.5 + 0.8)
+PAIR = tf.stack([logits([0.8, 0.2]), logits([0.5, 0.5])], axis=1)
+KL = 0.8 * log(1.6) + 0.2 * log(0.4)
 
 
-def test_alpha_zero_is_data_augmentation():
-    assert adversarial_loss(1.0, 3.0, 99.0, alpha=0.0, gamma=1.0) == (1.0 + 3.0) / 2
+@pytest.mark.parametrize(
+    ("settings", "confidence", "expected"),
+    [
+        ({"alpha": 0.3}, 0.5, 0.35 * (-log(0.8) - log(0.5)) + 0.3 * KL),
+        ({"alpha": 0}, 0.5, (-log(0.8) - log(0.5)) / 2),  # data augmentation
+        ({"alpha": 0.4, "gamma": "confidence"}, 0.5, 0.4 * (-log(0.8) - 0.5 * log(0.5)) + 0.4 * KL),
+        ({"alpha": 0, "q": 1}, 0.5, (-log(0.8) + 0.5) / 2),
+        ({"alpha": 0, "q": 0.5, "adaptive_q": True}, 0.75, (-log(0.8) + (1 - 0.5**0.5) / 0.5) / 2),
+        ({"alpha": 0, "q": 0.5, "adaptive_q": True}, -1, (-log(0.8) - log(0.5)) / 2),  # unknown counts as sure
+    ],
+)
+def test_adversarial_loss_against_worked_values(settings, confidence, expected):
+    assert float(AdversarialLoss(**settings)(np.array([[0, confidence]]), PAIR)) == pytest.approx(expected, rel=1e-5)
 
 
 def test_divergence_runs_from_the_transcript_and_moves_only_the_hypothesis():
@@ -43,21 +54,11 @@ def test_q_loss_runs_from_absolute_error_to_cross_entropy(q, expected):
     assert float(QLoss(q)(np.array([0]), logits([0.64, 0.36]))) == pytest.approx(expected, rel=1e-4)
 
 
-def test_adaptive_q_grows_with_doubt_and_takes_an_unknown_confidence_as_sure():
-    np.testing.assert_allclose(q_for(tf.constant([1, 0.75, 0, -1]), 0.5, adaptive=True), [0, 0.5, 1, 0])
-
-
 def test_confusion_loss_sums_cosine_distances_over_layers():
     first, second = [[[3.0, 4]], [[1.0, 0]]], [[[4.0, 3]], [[0.0, 2]]]
     np.testing.assert_allclose(
         confusion_loss(*(list(map(tf.constant, x)) for x in (first, second))), [0.04 + 1], rtol=1e-5
     )
-
-
-def test_the_keras_loss_takes_gamma_from_the_confidence():
-    both = tf.stack([logits([0.8, 0.2]), logits([0.5, 0.5])], axis=1)
-    expected = 0.4 * (-log(0.8) - 0.5 * log(0.5)) + 0.4 * (0.8 * log(1.6) + 0.2 * log(0.4))
-    assert float(AdversarialLoss(0.4, "confidence")(np.array([[0, 0.5]]), both)) == pytest.approx(expected, rel=1e-5)
 
 
 def test_a_model_of_ones_own_trains_with_the_loss_and_the_layer_and_reloads(tmp_path):
@@ -74,3 +75,12 @@ def test_a_model_of_ones_own_trains_with_the_loss_and_the_layer_and_reloads(tmp_
     assert reloaded.evaluate([pairs, confidence], labels, verbose=0) == model.evaluate(
         [pairs, confidence], labels, verbose=0
     )
+
+
+def test_a_model_saved_by_the_first_release_loads_and_scores_as_it_did():
+    """It has both layers and both losses. It names modules that have moved, and is found by its registered names."""
+    model = keras.saving.load_model(Path(__file__).with_name("saved_by_0_1_0.keras"))
+    inputs, labels = [np.linspace(-1, 1, 24).reshape(3, 2, 4), np.array([0.1, 0.6, -1])], np.array([0, 1, 1])
+    assert [type(loss) for loss in model.loss] == [AdversarialLoss, QLoss]
+    scores = model.evaluate(inputs, [np.stack([labels, inputs[1]], axis=1), labels], verbose=0)
+    assert scores[1:] == pytest.approx([0.4833441, 0.5706194], rel=1e-5)

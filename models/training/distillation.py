@@ -11,7 +11,7 @@ _TEACHERS_SHARE = 0.6
 _BATCH = 1024
 
 
-def teach_pieces(student: Encoder, teacher: Encoder, tokeniser: Tokeniser) -> None:
+def distil_embeddings(student: Encoder, teacher: Encoder, tokeniser: Tokeniser) -> None:
     """The teacher reads each piece as a sentence of its own."""
 
     @tf.function(input_signature=[tf.TensorSpec([None], tf.int32)], autograph=False)
@@ -21,5 +21,5 @@ def teach_pieces(student: Encoder, teacher: Encoder, tokeniser: Tokeniser) -> No
         return teacher(inputs)[0]
 
     (own,) = student.pieces.get_weights()
-    taught = np.concatenate([read(tf.range(at, min(at + _BATCH, len(own)))) for at in range(0, len(own), _BATCH)])
-    student.pieces.set_weights([_TEACHERS_SHARE * standardised(taught) + (1 - _TEACHERS_SHARE) * own])
+    vectors = np.concatenate([read(tf.range(at, min(at + _BATCH, len(own)))) for at in range(0, len(own), _BATCH)])
+    student.pieces.set_weights([_TEACHERS_SHARE * standardised(vectors) + (1 - _TEACHERS_SHARE) * own])

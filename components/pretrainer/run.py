@@ -20,9 +20,9 @@ from ..example_files import records
 from ..trainer.distribution import local_strategy
 from ..trainer.fitting import TrainingData, fitted
 from ..trainer.network import load_trained, save_trained
-from ..trainer.paired_batches import SHUFFLE_ROWS, Batch, as_pairs, endless_batches, no_autograph, per_word
+from ..trainer.paired_batches import Batch, as_pairs, endless_batches, no_autograph, per_word
 
-_DEV_BATCHES, _DEV_BATCH_ROWS = 16, 64
+_DEV_ROWS, _DEV_BATCH_ROWS = 1_024, 64
 _SPEC = {name: tf.io.FixedLenFeature([], tf.string) for name in (f.WORDS, f.ASR_WORDS, f.ASR_ALIGNMENT)}
 
 
@@ -37,11 +37,13 @@ def run_fn(args: FnArgs) -> None:
             load_trained(encoder.pretrainable(), args.base_model)
         model = ConfusionPretraining(encoder.language_model(inputs), pretraining.beta)
 
-    rows = int(records(args.train_files).reduce(0, lambda count, _: count + 1))
+    rows, dev_rows = (
+        int(records(files).reduce(0, lambda n, _: n + 1)) for files in (args.train_files, args.eval_files)
+    )
     if not rows:
         raise ValueError("no training row has a hypothesis of the chosen releases to pretrain on")
-    dev_rows = records(args.eval_files).shuffle(SHUFFLE_ROWS, 0).batch(_DEV_BATCH_ROWS).take(_DEV_BATCHES)
-    dev = dev_rows.map(no_autograph(lambda rows: _pairs(rows, inputs)))
+    sample = records(args.eval_files).shard(1 + dev_rows // _DEV_ROWS, 0)  # evenly spaced: dev may be sorted by label
+    dev = sample.batch(_DEV_BATCH_ROWS).map(no_autograph(lambda rows: _pairs(rows, inputs)))
     loss, vectors = (
         tf.function(function, input_signature=[dev.element_spec], autograph=False)
         for function in (lambda batch: model(batch), model.confused_vectors)

@@ -1,7 +1,10 @@
 """What the pushed folder, the servers and the client agree on."""
 
+from collections.abc import Sequence
 from typing import Any
 
+from .corpus.rows import shown
+from .errors import InputError
 from .request import Request
 from .signatures import inputs_for
 
@@ -12,6 +15,13 @@ REQUEST_ROWS = 256  # TF Serving's max_batch_size
 REQUEST_BYTES = 16 << 20  # the local server's limit
 
 _TEXTS = ("Set an alarm for 6:30 a.m., please", "")
+
+
+def require_known_slot(name: str, slots: Sequence[str]) -> None:
+    """For a name in a request's private values. `slots` are those on the model's card."""
+    if name not in slots:
+        known = f"its slots are {', '.join(slots)}" if slots else "it has no slots"
+        raise InputError(f"the private values name the slot {shown(name)}, which the model does not have; {known}")
 
 
 def warm_up_inputs() -> dict[str, dict[str, Any]]:

@@ -1,6 +1,8 @@
 """TF Serving's Predict, GetModelStatus and GetModelMetadata, with its statuses, apart from any transport."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,18 +15,34 @@ from tensorflow_serving.apis.get_model_metadata_pb2 import (
 )
 from tensorflow_serving.apis.get_model_status_pb2 import GetModelStatusRequest, GetModelStatusResponse
 from tensorflow_serving.apis.model_pb2 import ModelSpec
-from tensorflow_serving.apis.predict_pb2 import PredictRequest, PredictResponse
+from tensorflow_serving.apis.predict_pb2 import PredictRequest
 
+from ...schema.corpus.rows import shown
 from ...schema.serving_contract import MODEL_NAME, REQUEST_BYTES, REQUEST_ROWS
 from ...schema.signatures import TEXT_SIGNATURE
 from ..runtime.c_api import Session
-from ..runtime.c_library import TensorFlowError
 from ..status import ServingError
-from ..tensors import to_array, to_proto
-from .loaded_versions import LoadedVersions
+from ..tensors import to_array
+from .admission import Ticket
+from .inference import Columns, infer
+from .loaded_versions import LoadedModel, LoadedVersions
 
 SIGNATURE_FIELD = "signature_def"
-_CODES = {code.value[0]: code for code in StatusCode}
+_MOST_DIMENSIONS = 8  # that are read, of the millions that a message can list
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """A Predict request that has been checked against its signature."""
+
+    model: LoadedModel
+    signature: str
+    inputs: Columns
+    wanted: list[str]
+
+    async def outputs(self, ticket: Ticket) -> Columns:
+        outputs = await infer(ticket, self.model, self.signature, self.inputs)
+        return {name: outputs[name] for name in self.wanted}
 
 
 class ModelService:
@@ -33,26 +51,18 @@ class ModelService:
     def __init__(self, versions: LoadedVersions) -> None:
         self._versions = versions
 
-    def predict(self, request: PredictRequest) -> PredictResponse:
-        version, session = self._find(_spec_of(request))
-        name, signature = _signature(session, request.model_spec)
-        inputs = _inputs(request.inputs, signature.inputs)
-        wanted = list(request.output_filter or signature.outputs)
+    def prediction(self, request: PredictRequest) -> Prediction:
+        model = self.find(_spec_of(request))
+        name, signature = _signature(model.session, request.model_spec)
+        wanted = list(request.output_filter[: len(signature.outputs) + 1] or signature.outputs)
         if unknown := set(wanted) - set(signature.outputs):
             raise ServingError.invalid(f"output tensor alias not found in signature: {min(unknown)}")
         if len(set(wanted)) < len(wanted):
             raise ServingError.invalid("duplicate output tensor alias")
-        try:
-            outputs = session.run(name, inputs)
-        except TensorFlowError as error:
-            raise ServingError(_CODES[error.code], str(error)) from None
-        return PredictResponse(
-            model_spec={"name": MODEL_NAME, "version": {"value": version}, "signature_name": name},
-            outputs={output: to_proto(outputs[output]) for output in wanted},
-        )
+        return Prediction(model, name, _inputs(request.inputs, signature.inputs), wanted)
 
     def status(self, request: GetModelStatusRequest) -> GetModelStatusResponse:
-        spec, faults, loaded = _spec_of(request), self._versions.faults, self._versions.sessions
+        spec, faults, loaded = _spec_of(request), self._versions.faults, self._versions.models
         versions = sorted({*faults, *loaded}, reverse=True) if spec.name == MODEL_NAME else []
         if spec.HasField("version"):
             if spec.version.value not in versions:
@@ -74,30 +84,40 @@ class ModelService:
             raise ServingError.invalid(
                 f"GetModelMetadataRequest must specify the metadata_field {SIGNATURE_FIELD} only"
             )
-        version, session = self._find(spec)
+        model = self.find(spec)
         signatures = SignatureDefMap()
-        for name, signature in session.signatures.items():
+        for name, signature in model.session.signatures.items():
             # The session's are TensorBoard's copy of the same message type.
             signatures.signature_def[name].ParseFromString(signature.SerializeToString())
-        response = GetModelMetadataResponse(model_spec={"name": MODEL_NAME, "version": {"value": version}})
+        response = GetModelMetadataResponse(model_spec={"name": MODEL_NAME, "version": {"value": model.version}})
         response.metadata[SIGNATURE_FIELD].Pack(signatures)
         return response
 
     def input_types(self, spec: ModelSpec) -> dict[str, int]:
-        _, signature = _signature(self._find(spec)[1], spec)
+        _, signature = _signature(self.find(spec).session, spec)
         return {name: info.dtype for name, info in signature.inputs.items()}
 
-    def _find(self, spec: ModelSpec) -> tuple[int, Session]:
+    def find(self, spec: ModelSpec) -> LoadedModel:
         if not spec.name:
             raise ServingError.invalid("ModelSpec has no name specified.")
         if spec.HasField("version_label"):
             raise ServingError.invalid(f"Unrecognized servable version label: {spec.version_label}")
-        sessions, pinned = self._versions.sessions, spec.HasField("version")
-        version = spec.version.value if pinned else max(sessions)
-        if spec.name != MODEL_NAME or version not in sessions:
+        models, pinned = self._versions.models, spec.HasField("version")
+        version = spec.version.value if pinned else max(models)
+        if spec.name != MODEL_NAME or version not in models:
             wanted = f"Specific({spec.name}, {version})" if pinned else f"Latest({spec.name})"
             raise ServingError.not_found(f"Servable not found for request: {wanted}")
-        return version, sessions[version]
+        return models[version]
+
+
+def require_inputs(given: Iterable[str], expected: Collection[str]) -> None:
+    known, found = f"the signature's inputs are {', '.join(sorted(expected))}", set()
+    for name in given:
+        if name not in expected:
+            raise ServingError.invalid(f"unknown input {shown(name)}; {known}")
+        found.add(name)
+    if missing := set(expected) - found:
+        raise ServingError.invalid(f"the input {shown(min(missing))} is missing; {known}")
 
 
 def _spec_of(request: Any) -> ModelSpec:
@@ -115,9 +135,8 @@ def _signature(session: Session, spec: ModelSpec) -> tuple[str, Any]:
     return name, session.signatures[name]
 
 
-def _inputs(given: Mapping[str, Any], expected: Mapping[str, Any]) -> dict[str, np.ndarray]:
-    if set(given) != set(expected):
-        raise ServingError.invalid(f"the signature's inputs are {sorted(expected)}, not {sorted(given)}")
+def _inputs(given: Mapping[str, Any], expected: Mapping[str, Any]) -> Columns:
+    require_inputs(given, expected)
     arrays = {name: _input(name, given[name], info) for name, info in expected.items()}
     if len({len(array) for array in arrays.values()}) > 1:
         raise ServingError.invalid("input tensors must have equal 0th-dimension size")
@@ -128,11 +147,13 @@ def _input(name: str, tensor: Any, info: Any) -> np.ndarray:
     """The shape is checked first: a few bytes can describe a tensor that fills the memory."""
     if tensor.dtype != info.dtype:
         raise ServingError.invalid(f"{name} must be of type {DataType.Name(info.dtype)}")
-    shape, expected = ([dim.size for dim in each.tensor_shape.dim] for each in (tensor, info))
+    shape, expected = ([dim.size for dim in each.tensor_shape.dim[:_MOST_DIMENSIONS]] for each in (tensor, info))
     if not shape or shape[0] < 0 or shape[1:] != expected[1:]:
         raise ServingError.invalid(f"{name} must have the shape {expected}, not {shape}")
     if shape[0] > REQUEST_ROWS:
         raise ServingError.invalid(f"Task size {shape[0]} is larger than maximum input batch size {REQUEST_ROWS}")
+    if max(len(tensor.string_val), len(tensor.float_val)) > math.prod(shape):
+        raise ServingError.invalid(f"{name} has more values than its shape holds")
     try:
         array = to_array(tensor)
     except ValueError:

@@ -2,25 +2,45 @@
 
 import base64
 import json
+import re
 from collections.abc import Mapping
+from itertools import islice
 from typing import Any
 
 import numpy as np
 from tensorflow.core.framework.tensor_pb2 import TensorProto
 from tensorflow.core.framework.types_pb2 import DT_STRING
 
+from ...schema import limits
+from ...schema.corpus.rows import shown
 from ..status import ServingError
-from ..tensors import to_array, to_proto
+from ..tensors import to_proto
+from .inference import Columns
+from .model_service import require_inputs
 
 ROWS, COLUMNS, SIGNATURE = "instances", "inputs", "signature_name"
+_STRING_OR_SEPARATOR = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[\[{,]', re.DOTALL)
+
+
+def parse_json(body: bytes) -> Any:
+    """As in TF Serving, bytes that are not UTF-8 reach the model, which replaces them."""
+    # Millions of tiny values would take many times the body's memory, and json.loads lets no other thread run.
+    if any(islice(_STRING_OR_SEPARATOR.finditer(body), 2 * limits.DOCUMENT_VALUES, None)):
+        raise ServingError.invalid(f"the body has more than {limits.DOCUMENT_VALUES:,} JSON values")
+    try:
+        return json.loads(body.decode(errors="surrogateescape"))
+    except (ValueError, RecursionError) as error:
+        raise ServingError.invalid(f"JSON Parse error: {error}") from None
+
+
+def write_json(document: object) -> bytes:
+    return (json.dumps(document, ensure_ascii=False, default=bytes.decode) + "\n").encode(errors="replace")
 
 
 def parse_body(body: bytes) -> dict[str, Any]:
-    """As in TF Serving, bytes that are not UTF-8 reach the model, which replaces them."""
-    try:
-        document = json.loads(body.decode(errors="surrogateescape"))
-    except (ValueError, RecursionError) as error:
-        raise ServingError.invalid(f"JSON Parse error: {error}") from None
+    document = parse_json(body)
+    if isinstance(document, dict) and (unknown := document.keys() - {ROWS, COLUMNS, SIGNATURE}):
+        raise ServingError.invalid(f"unknown key {shown(min(unknown))}; the keys are {ROWS}, {COLUMNS} and {SIGNATURE}")
     if not isinstance(document, dict) or (ROWS in document) == (COLUMNS in document):
         raise ServingError.invalid(f"the body must be an object with either '{ROWS}' or '{COLUMNS}'")
     signature = document.setdefault(SIGNATURE, "")
@@ -31,17 +51,16 @@ def parse_body(body: bytes) -> dict[str, Any]:
 
 def input_tensors(document: Mapping[str, Any], types: Mapping[str, int]) -> dict[str, TensorProto]:
     columns = _columns(document[ROWS], types) if ROWS in document else _named(document[COLUMNS], types)
-    if missing := types.keys() - columns.keys():
-        raise ServingError.invalid(f"Missing named input: {min(missing)} in '{COLUMNS}' object.")
+    require_inputs(columns, types)
     return {name: _tensor(name, columns[name], dtype) for name, dtype in types.items()}
 
 
-def output_body(document: Mapping[str, Any], outputs: Mapping[str, TensorProto]) -> dict[str, Any]:
-    """In the layout of the request. Strings are still bytes."""
-    columns = {name: to_array(outputs[name]).tolist() for name in sorted(outputs)}
-    if COLUMNS in document:
-        return {"outputs": columns}
-    return {"predictions": [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]}
+def output_body(outputs: Columns, in_rows: bool) -> bytes:
+    columns = {name: outputs[name].tolist() for name in sorted(outputs)}
+    if not in_rows:
+        return write_json({"outputs": columns})
+    rows = zip(*columns.values(), strict=True)
+    return write_json({"predictions": [dict(zip(columns, row, strict=True)) for row in rows]})
 
 
 def _columns(instances: object, types: Mapping[str, int]) -> dict[str, Any]:
@@ -50,8 +69,9 @@ def _columns(instances: object, types: Mapping[str, int]) -> dict[str, Any]:
     if not _has_names(instances[0]):
         return _named(instances, types)
     for number, instance in enumerate(instances):
-        if not _has_names(instance) or instance.keys() != types.keys():
+        if not _has_names(instance):
             raise ServingError.invalid(f"element {number} of '{ROWS}' must have the keys {','.join(sorted(types))}")
+        require_inputs(instance, types)
     return {name: [instance[name] for instance in instances] for name in types}
 
 

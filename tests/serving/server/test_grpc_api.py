@@ -115,6 +115,11 @@ def test_a_bad_request_gets_its_status_and_the_next_an_answer(channel, code, mak
     assert len(answers(predict(channel, request(text=["stop"])))) == 1
 
 
+def test_an_unknown_input_is_named(channel):
+    with pytest.raises(grpc.RpcError, match=r'unknown input .?"more'):
+        predict(channel, request(text=["a"], more=["a"]))
+
+
 def test_bytes_that_are_no_message(channel):
     assert code_of(channel.unary_unary("/tensorflow.serving.PredictionService/Predict"), b"\xff") == StatusCode.INTERNAL
 

@@ -21,6 +21,7 @@ class Model:
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     monkeypatch.setattr("misheard.serving.server.loaded_versions.checked_session", Model)
+    monkeypatch.setattr("misheard.serving.server.loaded_versions.ModelCard.read", lambda folder: None)
     return RunFolder(tmp_path)
 
 
@@ -43,7 +44,7 @@ def add(run, *numbers, broken=False):
 
 def refreshed(versions):
     versions.refresh()
-    return sorted(versions.sessions)
+    return sorted(versions.models)
 
 
 def test_the_two_newest_are_loaded_through_a_push_and_a_rollback(run, versions, events):
@@ -59,7 +60,7 @@ def test_the_two_newest_are_loaded_through_a_push_and_a_rollback(run, versions, 
 def test_a_dropped_version_lasts_until_its_last_request_ends(run, versions):
     add(run, 1)
     versions.refresh()
-    in_flight = versions.sessions[1]
+    in_flight = versions.models[1]
     model = weakref.ref(in_flight)
     add(run, 2, 3)
     assert refreshed(versions) == [2, 3] and model()
@@ -83,8 +84,8 @@ def test_broken_versions_are_reported_once_and_tried_again_when_they_change(run,
 def test_a_folder_that_is_deleted_and_trained_again(run, versions):
     add(run, 1)
     versions.refresh()
-    first = versions.sessions[1]
+    first = versions.models[1]
     shutil.rmtree(run.serving)
-    assert refreshed(versions) == [1] and versions.sessions[1] is first
+    assert refreshed(versions) == [1] and versions.models[1] is first
     add(run, 1)
-    assert refreshed(versions) == [1] and versions.sessions[1] is not first
+    assert refreshed(versions) == [1] and versions.models[1] is not first

@@ -120,6 +120,31 @@ def test_a_bad_body_gets_400_and_a_cause(call, name):
     assert status == 400 and body["error"]
 
 
+def with_values(values):
+    inputs = asr([["a"] * 10], [[0.5] * 10])["inputs"] | {"values": [values]}
+    return {"signature_name": "asr_with_values", "inputs": inputs}
+
+
+@pytest.mark.parametrize(
+    ("body", "named"),
+    [
+        ({"instances": ["a"], "signature": "asr"}, 'unknown key "signature"'),
+        ({"inputs": {"text": ["a"], "values": ["room\tloft"]}}, 'unknown input "values"'),
+        ({"instances": [{"text": "a"}, {"text": "a", "value": "b"}]}, 'unknown input "value"'),
+        ({"signature_name": "asr", "inputs": {"hypotheses": [["a"] * 10]}}, '"confidences" is missing'),
+        (with_values("room\tloft\nroon\tden"), 'the slot "roon"'),
+        ({"inputs": [[]] * 400_000}, "more than 300,000 JSON values"),
+    ],
+)
+def test_a_refusal_names_its_cause(call, body, named):
+    status, reply = call(":predict", body)
+    assert status == 400 and named in reply["error"]
+
+
+def test_a_slot_that_the_model_has_is_taken(call):
+    assert len(answers(call(":predict", with_values("room\tloft\n")))) == 1
+
+
 def test_a_body_that_is_too_large_or_wrongly_encoded(call):
     assert call(":predict", b" " * (REQUEST_BYTES + 1))[0] == 400
     assert call(":predict", b"not gzip", {"Content-Encoding": "gzip"})[0] == 400

@@ -33,7 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
     from rich.table import Table
 
     from ...pipeline.comparing.study import Study
-    from ...pipeline.comparing.trainings import plan_trainings
+    from ...pipeline.comparing.trials import plan_trials
     from ...schema.storage.run_folder import RunFolder
     from ..terminal import plain_console, stages_shown
 
@@ -45,19 +45,19 @@ def run(arguments: argparse.Namespace) -> int:
     folder, messages = RunFolder(arguments.out), plain_console(sys.stderr)
     folder.create()
     with folder.locked():
-        trainings, left_out = plan_trainings(study, arguments.corpus, folder, arguments.columns)
+        trials, left_out = plan_trials(study, arguments.corpus, folder, arguments.columns)
         for name, why in left_out.items():
             messages.print(f"{name} is left out: {why}")
-        for training in trainings:
-            done = training.record.exists()
-            messages.print(f"{training.variant}, seed {training.job.config.training.seed}{': reused' if done else ''}")
+        for trial in trials:
+            done = trial.record.exists()
+            messages.print(f"{trial.variant}, seed {trial.job.config.training.seed}{': reused' if done else ''}")
             if not done:
                 with stages_shown(folder.log):
-                    training.train()
+                    trial.train()
 
         from ...pipeline.comparing.results import publish
 
-        report = publish(study, trainings, Path(folder.name))
+        report = publish(study, trials, Path(folder.name))
     console = plain_console()
     console.width = console.width if console.is_terminal else 160
     for title, lines in report.tables.items():

@@ -17,7 +17,7 @@ from .comparison import worse_than_transcripts
 
 # To keep a model, the rows must rule out more harm than this, in points, and more error, in percent.
 _MARGIN, _MOST_ERROR = 3, 30
-KEEP = Advice(False, f"Keep the model: these rows show that any harm is under {_MARGIN} points.")
+KEEP = Advice(False, f"Keep the model: these rows show that the difference costs it under {_MARGIN} points.")
 
 _FLOORS = [step / 20 for step in range(10, 0, -1)]
 # A floor should drop only lists that are mostly wrong, few of any release's, and enough of them to judge by.

@@ -14,7 +14,7 @@ from ...schema.storage.atomic_writes import write_json
 from ..report.page import render
 from ..report.remarks import SIMULATED_REMARK
 from .study import Study
-from .trainings import Training
+from .trials import Trial
 
 RESULTS_FILE = "comparison.json"
 
@@ -28,15 +28,15 @@ class StudyReport:
     facts: list[str]
 
 
-def publish(study: Study, trainings: list[Training], folder: Path) -> StudyReport:
-    names = dict.fromkeys(each.variant for each in trainings)
+def publish(study: Study, trials: list[Trial], folder: Path) -> StudyReport:
+    names = dict.fromkeys(each.variant for each in trials)
     results = StudyResults.of(
-        {name: [each.evaluation for each in trainings if each.variant == name] for name in names},
+        {name: [each.evaluation for each in trials if each.variant == name] for name in names},
         {variant.name: variant.against for variant in study.variants if variant.name in names},
         study.by_domain,
-        str(trainings[0].job.config.language),
+        str(trials[0].job.config.language),
     )
-    closeness = {each.variant: each.closeness for each in trainings[: len(names)] if each.closeness}
+    closeness = {each.variant: each.closeness for each in trials[: len(names)] if each.closeness}
     rows = [
         asdict(row) | {"changes": {name: _finite(asdict(each)) for name, each in row.changes.items()}}
         for row in results.rows

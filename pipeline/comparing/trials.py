@@ -1,4 +1,4 @@
-"""A study's trainings. They run in one run folder, so that they share the stages that they have in common."""
+"""A study's trials. They run in one run folder, so that they share the stages that they have in common."""
 
 import json
 import uuid
@@ -14,7 +14,7 @@ from .study import Study
 
 
 @dataclass(frozen=True)
-class Training:
+class Trial:
     """One variant with one seed."""
 
     variant: str
@@ -53,10 +53,10 @@ class Training:
         keras.backend.clear_session()
 
 
-def plan_trainings(
+def plan_trials(
     study: Study, corpus: Path, run: RunFolder, columns: Mapping[str, str] | None
-) -> tuple[list[Training], dict[str, str]]:
-    """Checks every variant. Gives the trainings, seed by seed, and why any variant is left out."""
+) -> tuple[list[Trial], dict[str, str]]:
+    """Checks every variant. Gives the trials, seed by seed, and why any variant is left out."""
     if run.versions():
         raise InputError(f"{run.name} serves a model. Give compare a folder of its own.")
     jobs, left_out, baselines = {}, {}, {variant.against for variant in study.variants}
@@ -67,9 +67,9 @@ def plan_trainings(
             if variant.name in baselines:
                 raise
             left_out[variant.name] = str(error)
-    trainings = [
-        Training(name, job.with_seed(job.config.training.seed + seed), run)
+    trials = [
+        Trial(name, job.with_seed(job.config.training.seed + seed), run)
         for seed in range(study.seeds)
         for name, job in jobs.items()
     ]
-    return trainings, left_out
+    return trials, left_out

@@ -13,7 +13,7 @@ from .inputs.normaliser import readable
 type Columns = dict[str, tf.Tensor]  # each with a row a request
 
 # A call this small is neither costly nor overlong, and is spared the ops that would work that out.
-_FEW_REQUESTS, _FEW_BYTES = 8, limits.NBEST_WORDS // 3
+_FEW_REQUESTS, _FEW_BYTES = 8, limits.NBEST_WORDS // 4
 
 
 def answer_within_cost(answer: Callable[[Columns], Columns], inputs: Columns, intents: int) -> Columns:

@@ -46,7 +46,7 @@ class TextSize(NamedTuple):
 
     @property
     def words(self) -> Any:
-        return self.tokens + 2 * self.spelled_out
+        return self.tokens + 3 * self.spelled_out
 
     @property
     def letters(self) -> Any:

@@ -10,7 +10,7 @@ from grpc import StatusCode
 
 from ..status import ServingError
 
-CLIENT_SECONDS = 60  # to send a request, and again to take its reply
+CLIENT_SECONDS = 60  # to send a request, and over HTTP again to take its reply
 HELD_BYTES = 128 << 20  # of all bodies and replies together
 SMALL_BYTES = 64 << 10  # a request of this size, with its reply, always has room
 LIGHT_COST = 24 << 20
@@ -83,7 +83,10 @@ class Ticket:
             raise overloaded(f"{queue.most_requests} {queue.kind} requests are waiting")
         self._queues.add(queue)
         queue.requests += 1
+        # A cancelled job stays in the executor's queue until its turn, and must not keep the request's bytes there.
+        job = [work]
         try:
-            return await asyncio.get_running_loop().run_in_executor(queue, work)
+            return await asyncio.get_running_loop().run_in_executor(queue, lambda: job[0]())
         finally:
+            job.clear()
             queue.requests -= 1

@@ -10,6 +10,7 @@ from tensorflow_serving.apis.get_model_metadata_pb2 import GetModelMetadataReque
 from tensorflow_serving.apis.get_model_status_pb2 import GetModelStatusRequest
 from tensorflow_serving.apis.predict_pb2 import PredictRequest, PredictResponse
 
+from ...schema.errors import InputError
 from ...schema.serving_contract import MODEL_NAME, REQUEST_BYTES
 from ..status import ServingError
 from ..tensors import to_proto
@@ -17,6 +18,7 @@ from .admission import Admission, Ticket
 from .grpc_reading import MessageReader
 from .inference import Columns, size_of
 from .model_service import ModelService, Prediction
+from .protobuf_parsing import parse_message
 
 type Method = Callable[[Ticket, bytes], Awaitable[bytes]]
 
@@ -84,6 +86,8 @@ async def _look_up(method: Callable[[Any], Any], request_type: Any, ticket: Tick
 
 def _parsed(request_type: Any, message: bytes) -> Any:
     try:
-        return request_type.FromString(message)
+        return parse_message(request_type, message)
+    except InputError as error:
+        raise ServingError.invalid(str(error)) from None
     except DecodeError:
         raise ServingError(grpc.StatusCode.INTERNAL, f"the message is not a {request_type.__name__}") from None

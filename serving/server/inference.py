@@ -21,6 +21,7 @@ from ..runtime.c_library import TensorFlowError
 from ..status import ServingError
 from .admission import Ticket
 from .loaded_versions import LoadedModel
+from .protobuf_parsing import parse_message
 
 type Columns = dict[str, np.ndarray]  # each with a row a request; strings are bytes
 
@@ -68,7 +69,7 @@ def _prepare_row(inputs: Columns, row: int, card: ModelCard) -> Cost:
     if EXAMPLES_INPUT not in inputs:
         return _fit(inputs[HYPOTHESES_INPUT][row], inputs[CONFIDENCES_INPUT][row], values, card)
     try:
-        example = Example.FromString(inputs[EXAMPLES_INPUT][row])
+        example = parse_message(Example, inputs[EXAMPLES_INPUT][row])
     except DecodeError:
         raise InputError("it is not a serialised tf.Example") from None
     features = example.features.feature

@@ -28,7 +28,6 @@ from .inference import Columns, infer
 from .loaded_versions import LoadedModel, LoadedVersions
 
 SIGNATURE_FIELD = "signature_def"
-_MOST_DIMENSIONS = 8  # that are read, of the millions that a message can list
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ class ModelService:
     def prediction(self, request: PredictRequest) -> Prediction:
         model = self.find(_spec_of(request))
         name, signature = _signature(model.session, request.model_spec)
-        wanted = list(request.output_filter[: len(signature.outputs) + 1] or signature.outputs)
+        wanted = list(request.output_filter or signature.outputs)
         if unknown := set(wanted) - set(signature.outputs):
             raise ServingError.invalid(f"output tensor alias not found in signature: {min(unknown)}")
         if len(set(wanted)) < len(wanted):
@@ -147,7 +146,7 @@ def _input(name: str, tensor: Any, info: Any) -> np.ndarray:
     """The shape is checked first: a few bytes can describe a tensor that fills the memory."""
     if tensor.dtype != info.dtype:
         raise ServingError.invalid(f"{name} must be of type {DataType.Name(info.dtype)}")
-    shape, expected = ([dim.size for dim in each.tensor_shape.dim[:_MOST_DIMENSIONS]] for each in (tensor, info))
+    shape, expected = ([dim.size for dim in each.tensor_shape.dim] for each in (tensor, info))
     if not shape or shape[0] < 0 or shape[1:] != expected[1:]:
         raise ServingError.invalid(f"{name} must have the shape {expected}, not {shape}")
     if shape[0] > REQUEST_ROWS:

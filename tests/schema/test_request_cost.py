@@ -19,13 +19,12 @@ def test_a_worked_cost():
 
 @given(TEXTS)
 def test_a_text_is_charged_for_its_words(text):
-    """The one exception is an Arabic ligature of three words, which is charged as two."""
-    assert len(words(text)) <= _size(text).words + 2 * text.count("ﷺ")
+    assert len(words(text)) <= _size(text).words
 
 
 @given(st.lists(TEXTS.map(lambda text: text * 100), min_size=1, max_size=10))
-def test_no_hypotheses_are_too_costly_without_private_values(texts):
-    assert cost_of(texts).memory <= MOST_COST
+def test_any_hypotheses_are_taken_and_cost_under_a_gigabyte(texts):
+    assert cost_of(texts).memory < 10**9
 
 
 def test_ten_hypotheses_as_long_as_a_transcript_are_read_whole():
@@ -34,7 +33,7 @@ def test_ten_hypotheses_as_long_as_a_transcript_are_read_whole():
 
 
 def test_the_most_private_values_go_with_a_long_utterance_but_not_with_the_longest():
-    assert cost_of(["word " * 150] * 10, NAMES).memory > BATCH_COST
+    assert cost_of(["word " * 100] * 10, NAMES).memory > BATCH_COST
     with pytest.raises(InputError, match=f"over {limits.REQUEST_MEGABYTES} MB"):
         cost_of(["word " * 290] * 10, NAMES)
 

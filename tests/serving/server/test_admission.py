@@ -1,5 +1,7 @@
 import asyncio
+import gc
 import threading
+import weakref
 from contextlib import closing
 
 import pytest
@@ -48,6 +50,23 @@ def test_heavy_work_runs_one_at_a_time_and_keeps_no_light_work_waiting(admission
         go_on.set()
         assert all(await asyncio.gather(*waiting, next_step))
         assert started == [*range(MOST_HEAVY_REQUESTS - 1), "next step"]
+
+    asyncio.run(scenario())
+
+
+def test_a_request_whose_client_has_gone_is_let_go_before_its_turn(admission):
+    go_on, bodies = threading.Event(), [threading.Event()]
+    body = weakref.ref(bodies[0])
+
+    async def scenario():
+        running = asyncio.create_task(Ticket(admission).compute(HEAVY, go_on.wait, 30))
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for(asyncio.create_task(Ticket(admission).compute(HEAVY, id, bodies.pop())), 0.01)
+        await asyncio.sleep(0)
+        gc.collect()
+        kept = body()
+        go_on.set()
+        assert await running and kept is None
 
     asyncio.run(scenario())
 

@@ -92,6 +92,7 @@ REFUSALS = {
         "negative rows": lambda: request(text=strings(-1, b"a")),
         "too many values": lambda: request(text=strings(1, b"a", b"b")),
         "too many rows": lambda: request(text=["a"] * (REQUEST_ROWS + 1)),
+        "too many fields": lambda: request(text=strings(1, b"a") | {"variant_val": [{}] * 40_000}),
         "rows only claimed": lambda: request(text=strings(1 << 40, b"a")),
         "width": lambda: request(ASR, hypotheses=[["a"]], confidences=[[0.5]]),
         "unequal rows": lambda: request(ASR, hypotheses=[["a"] * 10] * 2, confidences=[[0.5] * 10]),

@@ -70,7 +70,7 @@ def test_an_overlong_row_is_truncated_in_every_signature():
         (b"go", b"room loft", 'the slot "room loft"'),
         (b"go", b"room\tloft\n" * 2001, "more private values than the limit of 2,000"),
         (b"go", b"room\t" + b"x" * 201, "201 characters; the limit is 200"),
-        (b"go " * 200, (b"room\t" + b"x" * 200 + b"\n") * 2000, "over 800 MB"),
+        (b"go " * 200, (b"room\t" + b"x" * 200 + b"\n") * 2000, "over 600 MB"),
     ],
     ids=["slot", "no tab", "count", "length", "cost"],
 )

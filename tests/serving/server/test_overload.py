@@ -31,6 +31,11 @@ def post(length=None, headers=""):
     return f"POST /v1/models/misheard:predict HTTP/1.1\r\nHost: x\r\nContent-Length: {length}\r\n{headers}\r\n".encode()
 
 
+def predict_message(*texts):
+    inputs = {"text": to_proto(np.array(texts, object))}
+    return PredictRequest(model_spec={"name": "misheard"}, inputs=inputs).SerializeToString()
+
+
 def connected(server):
     return socket.create_connection(("127.0.0.1", urlsplit(server.url).port), timeout=30)
 
@@ -54,11 +59,10 @@ def assert_answers_others(server):
 def stalled_calls(server, method, count):
     """They send their message only when the event is set."""
     go_on = threading.Event()
-    request = PredictRequest(model_spec={"name": "misheard"}, inputs={"text": to_proto(np.array([b"stop"], object))})
 
     def message():
         go_on.wait()
-        yield request.SerializeToString()
+        yield predict_message(b"stop")
 
     with server.channel() as channel:
         try:
@@ -83,6 +87,22 @@ def test_many_stalled_grpc_calls_make_way(server, method):
         assert_answers_others(server)
         assert calls[0].code() == grpc.StatusCode.RESOURCE_EXHAUSTED
         assert "slow to send" in calls[0].details()
+
+
+def test_a_burst_of_prompt_grpc_calls_is_answered_whole(server):
+    with server.channel() as channel:
+        calls = [channel.unary_unary(PREDICT).future(predict_message(b"stop"), timeout=60) for _ in range(200)]
+        assert {call.code() for call in calls} == {grpc.StatusCode.OK}
+
+
+def test_grpc_clients_that_never_read_stall_no_one(server):
+    tiny_window = [("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 1)]
+    with grpc.insecure_channel(server.address, tiny_window) as channel:
+        calls = [channel.unary_stream(PREDICT)(predict_message(b"stop"), timeout=60) for _ in range(3 * MOST_READING)]
+        for call in calls:
+            call.initial_metadata()
+        assert_answers_others(server)
+        assert PredictResponse.FromString(next(calls[0])).outputs["intent"]
 
 
 @pytest.mark.parametrize("count", [1, 3])

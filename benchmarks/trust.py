@@ -1,29 +1,31 @@
 """How far can a model's repairs and confidences be trusted?
 
     ./run python -m misheard.benchmarks.trust RUN
+    ./run python -m misheard.benchmarks.trust --corpus CORPUS [--split dev]
+    ./run python -m misheard.benchmarks.trust --names FILE...
 
-For each view of the run's test split, prints what slot repair did, also with private values, the calibration error, and
-the intent error when the recogniser's confidences are on another scale or missing.
+For each view of a run's test split, prints what slot repair did, the calibration error, and the intent error when the
+recogniser's confidences are on another scale or missing. The other two forms need no trained model. They print how many
+rightly heard values repair changes when the list lacks them and has their nearest twins, and how many it mends.
 """
 
-import sys
-from collections import Counter, defaultdict
+import argparse
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
-from random import Random
 from statistics import mean
 
+from misheard.benchmarks import near_twins
 from misheard.evaluation.cases import Case
 from misheard.evaluation.measures import comparable_value
 from misheard.evaluation.reliability import Reliability
 from misheard.pipeline.report.loading import load_run
 from misheard.schema.answer import Answer
+from misheard.schema.corpus.splits import DEV, TEST
 from misheard.schema.request import Request
 from misheard.schema.storage.run_folder import RunFolder
 from misheard.serving.runtime.local_model import LocalModel
 
-_PRIVATE_VALUES = 50
 SCALES: dict[str, Callable[[float], float | None]] = {
     "left out": lambda confidence: None,
     "divided by 10": lambda confidence: confidence / 10,
@@ -43,29 +45,12 @@ def repairs(cases: Sequence[Case], answers: Iterable[Answer], language: str) -> 
     return ", ".join(f"{counts[name]:,} {name}" for name in ("mended", "still wrong", "harmed", "rightly heard"))
 
 
-def with_private_values(cases: Sequence[Case]) -> list[Request]:
-    """For each slot that was said, some of its values in other rows, and for every other request the right one too."""
-    values: dict[str, set[str]] = defaultdict(set)
-    for slot in (slot for case in cases for slot in case.utterance.slots):
-        values[slot.name].add(slot.value)
-    random, requests = Random(0), []
-    for number, case in enumerate(cases):
-        own = []
-        for slot in case.utterance.slots:
-            others = sorted(values[slot.name] - {slot.value})
-            chosen = random.sample(others, min(_PRIVATE_VALUES, len(others))) + [slot.value] * (number % 2)
-            own += [(slot.name, value) for value in chosen]
-        requests.append(replace(case.outcome.view.request, values=tuple(own)))
-    return requests
-
-
-def main(run: Path) -> None:
+def report_run(run: Path) -> None:
     model = LocalModel(RunFolder(run).require_served())
     for view, cases in load_run(run).cases.items():
         error = Reliability.of(cases).calibration_error / 100
         language = model.card.language
         print(f"{view}: {repairs(cases, (case.answer for case in cases), language)}; calibration error {error:.3f}")
-        print(f"  with private values: {repairs(cases, model.answer(with_private_values(cases)), language)}")
         lists = [case.outcome.view.request.hypotheses for case in cases]
         if all(confidence is None for heard in lists for _, confidence in heard):
             continue
@@ -76,5 +61,22 @@ def main(run: Path) -> None:
             print(f"  confidences {scale}: intent error {error:.1%}")
 
 
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("run", nargs="?", type=Path)
+    parser.add_argument("--corpus", nargs="+", type=Path, default=[])
+    parser.add_argument("--split", choices=(DEV, TEST), default=TEST)
+    parser.add_argument("--names", nargs="+", type=Path, default=[], help="files with one real name or word a line")
+    arguments = parser.parse_args()
+    if not (arguments.run or arguments.corpus or arguments.names):
+        parser.error("give a run folder, --corpus or --names")
+    if arguments.run:
+        report_run(arguments.run)
+    for corpus in arguments.corpus:
+        near_twins.report_corpus(corpus, arguments.split)
+    for names in arguments.names:
+        near_twins.report_names(names)
+
+
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main()

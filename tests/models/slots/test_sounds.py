@@ -11,7 +11,7 @@ SOUNDS = Sounds("en")
 
 @given(st.lists(st.text("abcceeghiknoqrstuxyé東", min_size=1, max_size=9) | st.just("weather"), max_size=5))
 def test_the_graph_and_python_hear_the_same_sounds(words):
-    in_graph = [sounds.decode() for sounds in SOUNDS(tf.constant(words, tf.string)).numpy()]
+    in_graph = [sounds.decode() for sounds in SOUNDS(tf.constant(words, tf.string), tf.range(len(words))).numpy()]
     assert in_graph == [sounds_of(word, "en") for word in words]
 
 

@@ -38,6 +38,7 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 def guessing_p_value(labels: Sequence[str], answers: Sequence[str]) -> float:
     """One-sided p-value of getting as many right by drawing from the same answers, without reading the text."""
+    # SciPy's `poisson_binom` is this distribution, but takes time in the square of the number of rows.
     given, distribution = Counter(answers), np.ones(1)  # of the number right
     for label, count in Counter(labels).items():
         by_luck = stats.binom.pmf(np.arange(count + 1), count, given[label] / len(labels))
@@ -72,21 +73,21 @@ class Rate:
     """Errors for each hundred chances of one, with its standard error."""
 
     points: float
-    spread: float
+    standard_error: float
 
     @classmethod
     def of(cls, errors: Sequence[int], chances: Sequence[int]) -> "Rate":
-        """One value of each a row, since the errors within a row are not independent."""
+        """One value of each for each cluster, since the errors within one are not independent."""
         rate = sum(errors) / sum(chances)
         squares = float(np.square(np.subtract(errors, np.multiply(rate, chances))).sum())
-        # As if two more rows were one error off, so that a few rows that happen to agree don't pass for certainty.
+        # As if two more clusters were one error off, so that a few that happen to agree don't pass for certainty.
         return cls(100 * rate, 100 * (squares + 2) ** 0.5 / sum(chances))
 
     @property
     def interval(self) -> tuple[float, float]:
-        return self.points - _Z_95 * self.spread, self.points + _Z_95 * self.spread
+        return self.points - _Z_95 * self.standard_error, self.points + _Z_95 * self.standard_error
 
     @property
     def p_value(self) -> float:
         """One-sided p-value of a rate so far above zero."""
-        return float(stats.norm.sf(self.points / self.spread))
+        return float(stats.norm.sf(self.points / self.standard_error))

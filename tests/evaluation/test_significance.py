@@ -36,7 +36,7 @@ def test_wilsons_interval():
     assert share_interval(10, 100) == pytest.approx((5.52, 17.44), abs=0.01)
 
 
-def test_a_rate_spreads_by_rows():
+def test_a_rates_standard_error_goes_by_clusters():
     # The residuals are 1.5, -0.5 and -1; their squares are padded with 2.
     assert Rate.of([3, 0, 0], [3, 1, 2]) == Rate(50, pytest.approx(100 * 5.5**0.5 / 6))
 

@@ -1,6 +1,5 @@
 """What a run folder still holds of its last training, pushed or refused."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,6 +8,7 @@ from ..schema.corpus.splits import SPLITS
 from ..schema.errors import InputError
 from ..schema.features import TRANSCRIPT
 from ..schema.storage.run_folder import RunFolder
+from ..schema.storage.stage_outputs import StageOutputs
 from ..schema.storage.stored_json import read_object
 
 
@@ -32,22 +32,9 @@ class LastTraining:
 
     def transcripts(self) -> dict[str, list[str]]:
         """By split, from the examples that TFX's metadata names as the evaluation's input. Empty if they are gone."""
-        examples = next((folder for folder in self._inputs() if any(folder.glob("Split-*"))), None)
+        inputs = StageOutputs(self.run).inputs_of(self.evaluation)
+        examples = next((folder for folder in inputs if any(folder.glob("Split-*"))), None)
         return {split: _transcripts(examples / f"Split-{split}") for split in SPLITS} if examples else {}
-
-    def _inputs(self) -> Iterator[Path]:
-        from ml_metadata import MetadataStore, proto
-
-        if not self.run.metadata.exists():
-            return
-        connection = proto.ConnectionConfig()
-        connection.sqlite.filename_uri = str(self.run.metadata)
-        connection.sqlite.connection_mode = connection.sqlite.READONLY
-        store = MetadataStore(connection)
-        # TFX names an artifact's folder STAGE/OUTPUT/EXECUTION, under a root that may since have been moved.
-        events = store.get_events_by_execution_ids([int(self.evaluation.name)])
-        for artifact in store.get_artifacts_by_id([event.artifact_id for event in events if event.type == event.INPUT]):
-            yield self.run.stages.joinpath(*Path(artifact.uri).parts[-3:])
 
 
 def _transcripts(split_dir: Path) -> list[str]:

@@ -1,10 +1,10 @@
-"""How often does the gate refuse a model that is as good as the served one?
+"""How often does the gate refuse a model that is as good as the served one, and how often does it pass a harmful one?
 
-    ./run python -m misheard.benchmarks.gate CORPUS_FOLDER WORK_FOLDER [--preset NAME] [--seeds N]
+    ./run python -m misheard.benchmarks.gate CORPUS_FOLDER WORK_FOLDER [--preset NAME | --stand-in] [--seeds N]
 
-Trains with several seeds, and judges each model against each other. To show what many releases do, the test split is
-also given simulated ones. To show what a small test split does, the models are also judged on random parts of it.
-Last, each is judged as a first model with its answers shuffled among the sentences, which is a model that guesses.
+Trains with several seeds, and judges each model against each other, on the test split and on random parts of it.
+To show what many releases do, the split is also given simulated ones. To show what earlier versions do, the models are
+retrainings of one run folder. The harmful models are the same ones with their answers changed.
 """
 
 import argparse
@@ -13,17 +13,21 @@ import random
 import shutil
 import subprocess
 import sys
-from dataclasses import replace
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import replace
 from itertools import permutations
 from pathlib import Path
-from typing import Any
+from statistics import median_low
 
-from misheard.evaluation.gate import judge
+from misheard.evaluation.gate.verdict import Verdict, judge
 from misheard.evaluation.measures import Score
 from misheard.evaluation.outcomes import CANDIDATE, SERVED, Outcome, View, views_of
+from misheard.schema.answer import Answer
 from misheard.schema.corpus.jsonl import read_file
 from misheard.schema.corpus.loading import open_corpus
-from misheard.schema.corpus.splits import TEST, TRAIN
+from misheard.schema.corpus.splits import DEV, TEST, TRAIN
+from misheard.schema.corpus.utterance import Utterance
 from misheard.schema.settings import Augmentation, GateLimits
 from misheard.schema.storage.run_folder import RunFolder
 from misheard.schema.text.words import words
@@ -31,14 +35,17 @@ from misheard.serving.runtime.local_model import LocalModel
 from misheard.speech.simulation.augmentation import Simulation
 
 from .accuracy import MISHEARD
+from .stand_in import StandIn
 
 _ADDED = [f"added {number}" for number in range(8)]
-_SIZES, _DRAWS = (10, 30, 100, 300), 20
+_SIZES = (30, 100, 300)
+_LEAST_SENTENCES = 5  # that the served model gets right, of an intent that is then lost
+
+type Model = Mapping[int, tuple[Answer, Score]]  # by the view's place
 
 
-def views_to_judge(corpus: Path) -> list[View]:
-    train, test = (list(read_file(Path(open_corpus(corpus).files[split]))) for split in (TRAIN, TEST))
-    simulation, views = Simulation.learn((row for _, row in train), Augmentation(), "en"), []
+def views_to_judge(train: list[Utterance], test: Iterable[tuple[int, Utterance]]) -> list[View]:
+    simulation, views = Simulation.learn(iter(train), Augmentation(), "en"), []
     for line, row in test:
         lists = zip(_ADDED, simulation.lists(tuple(words(row.transcript)), len(_ADDED), line), strict=True)
         added = (replace(heard, release=name) for name, hypotheses in lists for heard in hypotheses)
@@ -46,50 +53,125 @@ def views_to_judge(corpus: Path) -> list[View]:
     return views
 
 
-def answered(seed: int, views: list[View], options: argparse.Namespace) -> list[tuple]:
-    """Each view's answer and score. The seeds share a run folder's data stages, and each is its first model."""
+def trained_answers(seed: int, views: list[View], options: argparse.Namespace) -> list[Answer]:
+    """The seeds share a run folder's data stages, and each is its first model."""
+    options.work.mkdir(parents=True, exist_ok=True)
     run, config = options.work / "seeds", options.work / "seed.yaml"
     shutil.rmtree(RunFolder(run).serving, ignore_errors=True)
     config.write_text(json.dumps({"training": {"seed": seed}}))
     arguments = [options.corpus, "--out", run, "--preset", options.preset, "--config", config]
     subprocess.run([*MISHEARD, "train", *arguments], stdout=sys.stderr, check=True)
-    answers = LocalModel(RunFolder(run).require_served()).answer([view.request for view in views])
-    return [(answer, Score.of(view.utterance, answer, "en")) for view, answer in zip(views, answers, strict=True)]
+    return LocalModel(RunFolder(run).require_served()).answer([view.request for view in views])
+
+
+class Trial:
+    """The gate, on some of the rows. A row is the places of its views, the transcript's first."""
+
+    def __init__(self, views: list[View], rows: list[list[int]], chance: random.Random) -> None:
+        self._views, self._chance = views, chance
+        self.every, self.said = [place for row in rows for place in row], [row[0] for row in rows]
+        self.own = [place for place in self.every if views[place].name not in _ADDED]
+
+    def verdict(self, models: Mapping[str, Model], places: Sequence[int] = ()) -> Verdict:
+        def outcome(place: int) -> Outcome:
+            answers = {name: model[place][0] for name, model in models.items()}
+            return Outcome(self._views[place], answers, {name: model[place][1] for name, model in models.items()})
+
+        return judge(map(outcome, places or self.own), GateLimits())
+
+    def retrainings(self, first: Model, candidates: Iterable[Model]) -> Iterator[bool]:
+        """Whether each is pushed."""
+        baselines = {SERVED: first}
+        for number, candidate in enumerate(candidates):
+            if (verdict := self.verdict({CANDIDATE: candidate, **baselines})).passed:
+                ahead = {
+                    f"version {number}" if name == SERVED else name: baselines[name] for name in verdict.still_ahead
+                }
+                baselines = {SERVED: candidate, **ahead}
+            yield verdict.passed
+
+    def changed(self, model: Model, change: Callable[[Answer], Answer]) -> Model:
+        answers = {place: change(model[place][0]) for place in self.own}
+        return {
+            place: model[place] if answer is model[place][0] else scored(self._views[place], answer)
+            for place, answer in answers.items()
+        }
+
+    def without(self, model: Model, intents: Sequence[str]) -> Model:
+        """It still has the labels, and answers with its next best."""
+
+        def next_best(answer: Answer) -> Answer:
+            if answer.intent not in intents:
+                return answer
+            return replace(
+                answer, intent=next((it.intent for it in answer.next_intents if it.intent not in intents), "")
+            )
+
+        return self.changed(model, next_best)
+
+    def sentences_right(self, model: Model) -> Counter[str]:
+        right = (place for place in self.said if not (model[place][1].wrong_intent or model[place][0].abstain))
+        return Counter(intent for _, intent in {(self._views[it].text, model[it][0].intent) for it in right})
+
+    def of_pair(self, new: Model, old: Model) -> Iterator[tuple[str, bool]]:
+        yield "good: refused", not self.verdict({CANDIDATE: new, SERVED: old}).passed
+        yield "with eight more releases", not self.verdict({CANDIDATE: new, SERVED: old}, self.every).passed
+        guessing = self.changed(new, lambda _: new[self._chance.choice(self.said)][0])
+        yield "guessing: passes", self.verdict({CANDIDATE: guessing}, self.said).passed
+        silent = self.changed(new, lambda it: replace(it, abstain=it.abstain or self._chance.random() < 0.9))
+        yield "abstaining 9 times in 10: passes", self.verdict({CANDIDATE: silent}, self.said).passed
+        if intents := sorted(it for it, count in self.sentences_right(old).items() if count >= _LEAST_SENTENCES):
+            forgetful = self.without(new, [self._chance.choice(intents)])
+            yield "one intent lost: passes", self.verdict({CANDIDATE: forgetful, SERVED: old}).passed
+
+    def intents_lost_unnoticed(self, models: Sequence[Model]) -> int:
+        """Each retraining loses one more, the rarest first, until one is refused."""
+        right = self.sentences_right(models[0])
+        intents = sorted(right, key=lambda intent: (right[intent], intent))
+        chain = (self.without(models[count % len(models)], intents[:count]) for count in range(1, len(intents) + 1))
+        return next(
+            (count for count, pushed in enumerate(self.retrainings(models[0], chain)) if not pushed), len(intents)
+        )
+
+
+def scored(view: View, answer: Answer) -> tuple[Answer, Score]:
+    return answer, Score.of(view.utterance, answer, "en")
+
+
+def print_table(views: list[View], models: list[Model], draws: int) -> None:
+    by_line = defaultdict(list)
+    for place, view in enumerate(views):
+        by_line[view.line].append(place)
+    chance, rows = random.Random(0), list(by_line.values())
+    columns = ["good: refused", "with eight more releases", "with earlier versions", "guessing: passes"]
+    columns += ["abstaining 9 times in 10: passes", "one intent lost: passes"]
+    print(f"| test rows | {' | '.join(columns)} | intents lost in a chain: median, most |\n|{'---|' * 8}")
+    for size in [*(size for size in _SIZES if size < len(rows)), len(rows)]:
+        results, lost, repeats = defaultdict(list), [], draws if size < len(rows) else 1
+        for new, old in [*permutations(models, 2)] * repeats:
+            for column, result in Trial(views, chance.sample(rows, size), chance).of_pair(new, old):
+                results[column].append(result)
+        for first in [*range(len(models))] * repeats:
+            trial, history = Trial(views, chance.sample(rows, size), chance), models[first:] + models[:first]
+            results["with earlier versions"] += (not pushed for pushed in trial.retrainings(history[0], history[1:]))
+            lost.append(trial.intents_lost_unnoticed(history))
+        cells = (f"{sum(results[column])} of {len(results[column])}" for column in columns)
+        print(f"| {size:,} | {' | '.join(cells)} | {median_low(lost)}, {max(lost)} |", flush=True)
 
 
 def main(options: argparse.Namespace) -> None:
-    options.work.mkdir(parents=True, exist_ok=True)
-    views = views_to_judge(options.corpus)
-    models = [answered(seed, views, options) for seed in range(options.seeds)]
-    print_table(views, models)
-
-
-def print_table(views: list[View], models: list[list[tuple]]) -> None:
-    by_line: dict[int, list[int]] = {}
-    for place, view in enumerate(views):
-        by_line.setdefault(view.line, []).append(place)
-    chance, rows = random.Random(0), list(by_line.values())
-
-    def passes(places: list[int], roles: dict[str, Any]) -> bool:
-        answers, scores = (
-            [{role: its[place][part] for role, its in roles.items()} for place in places] for part in (0, 1)
-        )
-        return judge(map(Outcome, (views[place] for place in places), answers, scores), GateLimits()).passed
-
-    print("| test rows | refused | with eight more releases | a guessing model passes |\n|---|---|---|---|")
-    for size in [*(size for size in _SIZES if size < len(rows)), len(rows)]:
-        refused, refused_of_many, guesses_passed = [], [], []
-        for new, old in [*permutations(models, 2)] * (_DRAWS if size < len(rows) else 1):
-            drawn = chance.sample(rows, size)
-            every, said = [place for row in drawn for place in row], [row[0] for row in drawn]
-            own = [place for place in every if views[place].name not in _ADDED]
-            refused.append(not passes(own, {CANDIDATE: new, SERVED: old}))
-            refused_of_many.append(not passes(every, {CANDIDATE: new, SERVED: old}))
-            guessed = zip(said, (new[other[0]][0] for other in chance.sample(rows, size)), strict=True)
-            guesses = {place: (answer, Score.of(views[place].utterance, answer, "en")) for place, answer in guessed}
-            guesses_passed.append(passes(said, {CANDIDATE: guesses}))
-        cells = (f"{sum(each)} of {len(each)}" for each in (refused, refused_of_many, guesses_passed))
-        print(f"| {size:,} | {' | '.join(cells)} |")
+    files = open_corpus(options.corpus).files
+    train = [row for _, row in read_file(Path(files[TRAIN]))]
+    test = list(read_file(Path(files[options.split])))
+    views = views_to_judge(train, test[:: 1 + (len(test) - 1) // options.most_rows])
+    models: list[Model] = []
+    for seed in range(options.first_seed, options.first_seed + options.seeds):
+        if options.stand_in:
+            answers = StandIn(train, seed, "en").answer([view.text for view in views])
+        else:
+            answers = trained_answers(seed, views, options)
+        models.append(dict(enumerate(map(scored, views, answers))))
+    print_table(views, models, options.draws)
 
 
 if __name__ == "__main__":
@@ -97,5 +179,10 @@ if __name__ == "__main__":
     parser.add_argument("corpus", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("--preset", default="quick")
+    parser.add_argument("--stand-in", action="store_true", help="linear models, which train in seconds")
     parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--split", choices=(DEV, TEST), default=TEST, help="dev is for choosing the gate's constants")
+    parser.add_argument("--most-rows", type=int, default=10_000, help="of the split")
+    parser.add_argument("--draws", type=int, default=5, help="of each smaller size, for each pair of models")
     main(parser.parse_args())

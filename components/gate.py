@@ -9,11 +9,13 @@ from tfx.components.example_validator.executor import DEFAULT_FILE_NAME
 from tfx.v1.dsl.components import InputArtifact, OutputArtifact, Parameter, component
 from tfx.v1.types.standard_artifacts import ExampleAnomalies, ModelBlessing, ModelEvaluation
 
-from ..evaluation.gate import Verdict, judge
-from ..evaluation.outcomes import read_outcomes
+from ..evaluation.gate.label_changes import LabelChanges
+from ..evaluation.gate.labels import labels_of
+from ..evaluation.gate.verdict import Verdict, judge
+from ..evaluation.outcomes import CANDIDATE, SERVED, read_outcomes
 from ..schema.settings import GateLimits
 from ..schema.storage.atomic_writes import write_json
-from .evaluator.component import SERVED_ID_PROPERTY
+from .evaluator.component import EvaluatedModels
 from .evaluator.tfma_job import read_left_out, read_slices
 
 FINDINGS_FILE = "findings.json"
@@ -26,14 +28,21 @@ def Gate(
     blessing: OutputArtifact[ModelBlessing],
     limits: Parameter[str],
 ) -> None:
-    folder = Path(evaluation.uri)
+    folder, settings = Path(evaluation.uri), GateLimits.model_validate_json(limits)
+    models = EvaluatedModels.read(folder)
+    changes = LabelChanges(
+        {name: labels_of(card) for name, card in models.cards.items()},
+        models.label_changes | settings.label_changes(),
+    )
     if faults := schema_faults(Path(anomalies.uri)):
         verdict = Verdict(False, f"the examples break the schema: {'; '.join(faults)}")
     else:
-        verdict = judge(read_outcomes(folder), GateLimits.model_validate_json(limits))
+        verdict = judge(read_outcomes(folder), settings, changes, models.cards[CANDIDATE].language)
     findings = {
         "verdict": asdict(verdict),
-        SERVED_ID_PROPERTY: evaluation.get_string_custom_property(SERVED_ID_PROPERTY),
+        "served_model_id": models.cards[SERVED].model_id if models.versions else "",
+        "baselines": models.versions,
+        "label_changes": changes.in_effect(),
         "left_out": read_left_out(folder),
         "slices": read_slices(folder),
         "evaluation": evaluation.uri,

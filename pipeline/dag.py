@@ -18,6 +18,7 @@ from ..components.pusher.executor import CheckedPusher
 from ..components.simulator import Simulator
 from ..schema.corpus.splits import DEV, TRAIN
 from ..schema.features import SCHEMA_DIR
+from ..schema.storage.baselines import earlier_baselines
 from ..schema.storage.run_folder import RunFolder
 from .config import Config
 from .job import Job
@@ -118,6 +119,7 @@ def evaluated_stages(job: Job) -> list[BaseNode]:
         examples=simulator.outputs["completed"],
         model=exporter.outputs["model"],
         run_folder=str(run.path),
-        cache_key=f"served:{run.served_model_id()}",
+        since_version=config.gate.since_version,
+        cache_key=f"served:{run.served_model_id()}, earlier:{earlier_baselines(run, config.gate.since_version)}",
     )
     return [examples, schema, statistics, validator, simulator, transform, *training, exporter, evaluator]

@@ -1,12 +1,14 @@
 """The sections of the config that stages read. `pipeline.config` puts them together."""
 
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic_core import PydanticCustomError
 
 from .request import HYPOTHESES
 
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+_ARROW = "->"
 
 
 class Traits(NamedTuple):
@@ -106,7 +108,22 @@ class Repair(Section):
     least_uses: int = Field(default=3, ge=2)
 
 
+def _require_two_names(renaming: str) -> str:
+    if len(names := renaming.split(_ARROW)) != 2 or not all(map(str.strip, names)):
+        raise PydanticCustomError("renaming", f"write each as in [old_name {_ARROW} new_name]")
+    return renaming
+
+
 class GateLimits(Section):
     significance: float = Field(default=0.05, gt=0, lt=1)
     tolerance: float = Field(default=0.5, ge=0, le=100)  # percentage points; models of two seeds differ by as much
     margin: float = Field(default=10, gt=0, le=100)  # percentage points
+    # Intents, domains and slots that the served model has, and the train split no longer has on purpose.
+    renamed: tuple[Annotated[str, AfterValidator(_require_two_names)], ...] = ()
+    removed: tuple[str, ...] = ()
+    since_version: int = Field(default=1, ge=1)  # no earlier one is a baseline, unless it is served
+
+    def label_changes(self) -> dict[str, str | None]:
+        """Each old name to the new one, or to None if it is removed."""
+        pairs = (renaming.split(_ARROW) for renaming in self.renamed)
+        return dict.fromkeys(self.removed) | {old.strip(): new.strip() for old, new in pairs}

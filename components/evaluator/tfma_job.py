@@ -21,14 +21,14 @@ from ...schema.storage.model_graph import require_self_contained
 from ...schema.storage.trained_rows import TrainedRows
 from ...schema.text.words import words
 from ..examples import example_of
-from .tfma_metrics import OUTCOME_KEY, VIEW_FEATURE, UnderstandingMetrics, outcome_extractor
+from .tfma_metrics import MODELS_FEATURE, OUTCOME_KEY, VIEW_FEATURE, UnderstandingMetrics, outcome_extractor
 
 _BATCH_SIZE = 128
 _LEFT_OUT_FILE = "left_out.txt"
 
 
 def evaluate(rows: beam.PCollection, models: dict[str, tuple[str, str]], output_dir: str) -> None:
-    """`rows` holds (line, utterance). `models` maps CANDIDATE, and SERVED if any, to its folder and language."""
+    """`rows` holds (line, utterance). `models` maps CANDIDATE, and each baseline, to its folder and language."""
     for path, _ in models.values():
         require_self_contained(Path(path))
     config = _eval_config(list(models))
@@ -37,9 +37,7 @@ def evaluate(rows: beam.PCollection, models: dict[str, tuple[str, str]], output_
         for spec, (path, _) in zip(config.model_specs, models.values(), strict=True)
     ]
     shared_model = shared if len(shared) > 1 else shared[0]
-    split = rows | "LeaveOutTrainedRows" >> beam.ParDo(_LeaveOutTrained(list(models.values()))).with_outputs(
-        "trained", main="unseen"
-    )
+    split = rows | "LeaveOutTrainedRows" >> beam.ParDo(_LeaveOutTrained(models)).with_outputs("trained", main="unseen")
     _ = (
         split.trained
         | beam.combiners.Count.Globally()
@@ -53,8 +51,7 @@ def evaluate(rows: beam.PCollection, models: dict[str, tuple[str, str]], output_
     )
     _ = (
         split.unseen
-        | "Views" >> beam.FlatMapTuple(views_of)
-        | "ViewExamples" >> beam.Map(_view_example, models[CANDIDATE][1])
+        | "ViewExamples" >> beam.FlatMap(_view_examples, models[CANDIDATE][1])
         | "Decode" >> TFExampleBeamRecord("inmem", ["misheard"], None, tfma.ARROW_INPUT_COLUMN).BeamSource(_BATCH_SIZE)
         | "TFMA"
         >> tfma.ExtractEvaluateAndWriteResults(
@@ -119,27 +116,38 @@ def _metric_config() -> config_pb2.MetricConfig:
 
 
 class _LeaveOutTrained(beam.DoFn):
-    def __init__(self, models: list[tuple[str, str]]) -> None:
+    """Gives each row with the models to judge on it. One that an earlier version saw still counts for the others."""
+
+    def __init__(self, models: dict[str, tuple[str, str]]) -> None:
         self._models = models
 
     def setup(self) -> None:
-        self._trained = []
-        for path, language in self._models:
+        self._trained = {}
+        for model, (path, language) in self._models.items():
             with FileSystems.open(FileSystems.join(path, TRAINED_ROWS_FILE)) as file:
-                self._trained.append(TrainedRows(file.read(), language))
+                self._trained[model] = TrainedRows(file.read(), language)
 
     def process(self, row: tuple[int, Utterance]) -> Iterator[Any]:
-        trained = any(row[1] in rows for rows in self._trained)
-        yield beam.pvalue.TaggedOutput("trained", row[0]) if trained else row
+        saw_it = {model for model, rows in self._trained.items() if row[1] in rows}
+        if saw_it & {CANDIDATE, SERVED}:
+            yield beam.pvalue.TaggedOutput("trained", row[0])
+        else:
+            yield *row, [model for model in self._models if model not in saw_it]
 
 
-def _view_example(view: View, language: str) -> bytes:
+def _view_examples(row: tuple[int, Utterance, list[str]], language: str) -> list[bytes]:
+    line, utterance, models = row
+    return [_view_example(view, models, language) for view in views_of(line, utterance)]
+
+
+def _view_example(view: View, models: list[str], language: str) -> bytes:
     hypotheses, confidences = view.request.padded()
     features = slice_features(view, words(view.utterance.transcript, language), words(view.text, language))
     columns: dict[str, list[Any]] = {
         signatures.HYPOTHESES_INPUT: hypotheses,
         signatures.CONFIDENCES_INPUT: confidences,
         VIEW_FEATURE: [json.dumps(view.to_json())],
+        MODELS_FEATURE: [json.dumps(models)],
         **{name: [value] for name, value in features.items() if value is not None},
     }
     return example_of(columns).SerializeToString()

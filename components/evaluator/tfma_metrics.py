@@ -8,13 +8,15 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import apache_beam as beam
+import numpy as np
 import tensorflow_model_analysis as tfma
 
 from ...evaluation.measures import FIGURES, Score, Tally
-from ...evaluation.outcomes import CANDIDATE, Outcome, View
+from ...evaluation.outcomes import CANDIDATE, SERVED, Outcome, View
 from ...schema.answer import Answer
 
 VIEW_FEATURE = "view"  # the View, as JSON
+MODELS_FEATURE = "models"  # those that are judged on it
 OUTCOME_KEY = "outcome"
 
 
@@ -23,20 +25,23 @@ def outcome_extractor(models: list[str], language: str) -> tfma.extractors.Extra
 
 
 def _add_outcome(extracts: dict[str, Any], models: list[str], language: str) -> dict[str, Any]:
-    view = View.from_json(json.loads(extracts[tfma.FEATURES_KEY][VIEW_FEATURE][0]))
-    outputs = extracts[tfma.PREDICTIONS_KEY]
-    # TFMA keys outputs by model only when there are several, and gives a single value as an array.
-    answers = {
-        model: Answer.from_outputs(
-            {
-                name: value.ravel() if name.startswith(("slot_", "next_")) else value.item()
-                for name, value in (outputs[model] if len(models) > 1 else outputs).items()
-            }
-        )
-        for model in models
-    }
+    features, outputs = extracts[tfma.FEATURES_KEY], extracts[tfma.PREDICTIONS_KEY]
+    view = View.from_json(json.loads(features[VIEW_FEATURE][0]))
+    # TFMA keys outputs by model only when there are several.
+    by_model = outputs if len(models) > 1 else {models[0]: outputs}
+    answers = {model: _answer(by_model[model]) for model in json.loads(features[MODELS_FEATURE][0])}
     scores = {model: Score.of(view.utterance, answer, language) for model, answer in answers.items()}
     return {**extracts, OUTCOME_KEY: Outcome(view, answers, scores)}
+
+
+def _answer(outputs: dict[str, np.ndarray]) -> Answer:
+    """What is judged, from one model's outputs for one view. TFMA gives a single value as an array."""
+    return Answer.from_outputs(
+        {
+            name: value.ravel() if name.startswith(("slot_", "next_")) else value.item()
+            for name, value in outputs.items()
+        }
+    )
 
 
 class UnderstandingMetrics(tfma.metrics.Metric):
@@ -54,6 +59,7 @@ def _computations(name: str, model_names: list[str] | None = None) -> list[tfma.
             combiner=_Tallying(model),
         )
         for model in model_names or [""]
+        if model in ("", CANDIDATE, SERVED)  # an earlier version is not judged on every row
     ]
 
 

@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -78,14 +78,8 @@ class RunFolder:
         """Empty when nothing is served."""
         return ModelCard.read(served).model_id if (served := self.served()) else ""
 
-    def withdrawn_as(self, model_id: str) -> int | None:
-        """The version under which this model was rolled back, if it was."""
-        for version in _numbered(self.withdrawn):
-            # It may have been rolled back for being damaged.
-            with suppress(InputError, OSError):
-                if ModelCard.read(self.withdrawn / str(version)).model_id == model_id:
-                    return version
-        return None
+    def withdrawn_versions(self) -> list[Path]:
+        return [self.withdrawn / str(version) for version in _numbered(self.withdrawn)]
 
     def require_served(self) -> Path:
         if not self.path.is_dir():

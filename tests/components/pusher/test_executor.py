@@ -6,6 +6,7 @@ import pytest
 
 from misheard.components.pusher.executor import push
 from misheard.components.pusher.serving_files import WARM_UP_FILE
+from misheard.schema.storage.baselines import GateRecord
 from misheard.schema.storage.run_folder import RunFolder
 
 
@@ -35,7 +36,7 @@ def test_a_version_appears_with_its_files_and_tuned_config_is_kept(run, candidat
     (run.stages / "pushing").mkdir()
     (run.stages / "pushing" / "left by a kill").touch()
     monkeypatch.setattr(run, "publish", publish)
-    push(candidate, run)
+    push(candidate, run, GateRecord([]))
     assert run.versions() == [1, 2] and not (run.served() / "left by a kill").exists()
     assert run.batching_config.read_text() == "# tuned"
 
@@ -45,7 +46,7 @@ def test_a_model_that_fails_the_c_api_check_is_not_pushed(run, candidate):
     (weights,) = candidate.glob("variables/*.data-*")
     weights.write_bytes(weights.read_bytes()[:1000])
     with pytest.raises(RuntimeError, match=r"C API: .* does not load"):
-        push(candidate, run)
+        push(candidate, run, GateRecord([]))
     assert contents(run.serving) == before and not (run.stages / "pushing").exists()
 
 
@@ -60,12 +61,12 @@ def test_a_full_disk_pushes_nothing(run, candidate, monkeypatch, failing):
     monkeypatch.setattr(failing, full)
     monkeypatch.setattr("subprocess.run", lambda command, **_: CompletedProcess(command, 0))  # the check is slow
     with pytest.raises(OSError, match="No space left"):
-        push(candidate, run)
+        push(candidate, run, GateRecord([]))
     assert contents(run.serving) == before and not (run.stages / "pushing").exists()
 
 
 def test_a_model_is_served_without_the_library_that_speeds_bfloat16_up(run, candidate, monkeypatch):
     """As by a TF Serving that was built without oneDNN, or that runs on an older processor."""
     monkeypatch.setenv("TF_ENABLE_ONEDNN_OPTS", "0")
-    push(candidate, run)
+    push(candidate, run, GateRecord([]))
     assert run.versions() == [1, 2]

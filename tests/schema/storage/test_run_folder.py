@@ -114,12 +114,6 @@ def test_strays_among_the_versions_are_no_versions(run):
     assert run.versions() == [1]
 
 
-def test_a_damaged_version_that_was_withdrawn_does_not_stop_the_next_push(run):
-    publish(run), publish(run)
-    run.withdraw()
-    assert run.withdrawn_as("new") is None
-
-
 @pytest.mark.parametrize("content", ["{}", '{"format": 1}', ""])
 def test_damaged_files_are_named(run, content):
     publish(run)

@@ -1,11 +1,12 @@
 import random
-from types import SimpleNamespace
+from copy import replace
 
 import pytest
 
-from misheard.evaluation.gate import judge
+from misheard.evaluation.gate.verdict import judge
 from misheard.evaluation.measures import Score
 from misheard.evaluation.outcomes import CANDIDATE, SERVED, Outcome, View
+from misheard.schema.answer import Answer, RankedIntent
 from misheard.schema.corpus.utterance import Hypothesis, Slot, Utterance
 from misheard.schema.settings import GateLimits
 
@@ -19,8 +20,11 @@ def outcomes(view, rows, candidate=(), served=(), slot_errors=(), intents=4, mod
         scores = {CANDIDATE: Score(int(row in candidate), int(row in slot_errors), 0)}
         if served is not None:
             scores[SERVED] = Score(int(row in served), 0, 0)
-        answered = "wrong" if row in candidate else intent
-        answers = {CANDIDATE: SimpleNamespace(intent=answered, next_intents=range(model_intents - 1))}
+        others = (RankedIntent(None, "other", 0.1),) * (model_intents - 1)
+        answers = {
+            model: Answer(None, "wrong" if score.wrong_intent else intent, 0.9, False, (), others, False)
+            for model, score in scores.items()
+        }
         yield Outcome(View(row, utterance), answers, scores)
 
 
@@ -119,9 +123,10 @@ def test_a_perfect_model_passes_on_a_lopsided_test_split():
     assert verdict_on([*rows[::4], rows[1]]).passed
 
 
-def test_copies_of_a_sentence_are_one_witness_unless_it_is_very_common():
+def test_copies_of_a_sentence_are_one_cluster_unless_it_is_far_commoner_than_others():
     assert verdict_on(outcomes("transcript", 2000, range(20), copies=20)).passed
-    assert "8.0 points worse" in verdict_on(outcomes("transcript", 2000, range(160), copies=160)).reason
+    common, others = outcomes("transcript", 160, range(160), copies=160), list(outcomes("transcript", 2000))[160:]
+    assert "8.0 points worse" in verdict_on(common, others).reason
 
 
 @pytest.mark.parametrize(
@@ -131,7 +136,8 @@ def test_a_first_model_must_be_far_from_guessing(rows, copies, right, passes):
     # Of 40 sentences at one in four, 19 or more are right by luck 17 times in 10,000, and 20 or more 6 times.
     def spread(outcome):
         if outcome.answers[CANDIDATE].intent == "wrong":
-            outcome.answers[CANDIDATE].intent = f"intent{(outcome.view.line // copies + 1) % 4}"
+            intent = f"intent{(outcome.view.line // copies + 1) % 4}"
+            outcome.answers[CANDIDATE] = replace(outcome.answers[CANDIDATE], intent=intent)
         return outcome
 
     wrong = range(right * copies, rows)

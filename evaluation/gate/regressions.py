@@ -1,0 +1,130 @@
+"""The candidate's errors and abstentions against one baseline's, on the same rows."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from ...schema.corpus.rows import TRANSCRIPT
+from ...schema.settings import GateLimits
+from ..measures import FIGURE_NAMES, INTENT_ERROR, SEMER
+from ..outcomes import CANDIDATE, SERVED, Outcome
+from ..significance import holm, p_text, sign_flip_p_value
+
+# One or two rows decide nothing, though they may be all that a view or a label has.
+LEAST_ROWS = 3
+# A gap past the margin needs less proof than a small one, but some, or one of many small views would often have it.
+MARGIN_SIGNIFICANCE, POOLED_MARGIN_SIGNIFICANCE = 0.2, 0.1
+_ABSTENTIONS = "abstentions"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The candidate against a baseline, on one figure of one view."""
+
+    view: str
+    figure: str
+    extra_errors: int
+    points: float  # positive is worse
+    p_worse: float  # corrected for the number of comparisons
+
+
+class PairedErrors:
+    def __init__(
+        self, views: Sequence[Outcome], clusters: Mapping[int, int], baseline: str, limits: GateLimits
+    ) -> None:
+        if baseline != SERVED:
+            # An earlier version is a baseline for having scored best, which is partly luck.
+            limits = limits.model_copy(update={"tolerance": 2 * limits.tolerance})
+        self._baseline, self._limits = baseline, limits
+        self._rows, self._slots = Counter[str](), Counter[str]()
+        # The candidate's extra errors in each cluster, by view and figure.
+        self._extra: dict[tuple[str, str], Counter[int]] = defaultdict(Counter)
+        self._extra_on_asr = Counter[int]()  # a row's releases are not independent of each other
+        for outcome in views:
+            if baseline in outcome.answers:
+                self._add(outcome, clusters[outcome.view.line])
+
+        # Without slots SemER is intent error again, and counting it would only weaken the test.
+        tests = [
+            (view, figure)
+            for view in sorted(self._rows)
+            for figure in (INTENT_ERROR, SEMER)
+            if figure == INTENT_ERROR
+            or self._slots[view]
+            or self._extra[view, SEMER] != self._extra[view, INTENT_ERROR]
+        ]
+        self.comparisons = self._compared(tests, limits.tolerance / 2)
+
+    def _add(self, outcome: Outcome, cluster: int) -> None:
+        view, new, old = outcome.view.name, outcome.scores[CANDIDATE], outcome.scores[self._baseline]
+        self._rows[view] += 1
+        self._slots[view] += len(outcome.view.utterance.slots)
+        self._extra[view, INTENT_ERROR][cluster] += new.wrong_intent - old.wrong_intent
+        self._extra[view, SEMER][cluster] += new.semantic_errors - old.semantic_errors
+        if view != TRANSCRIPT:
+            self._extra_on_asr[cluster] += new.semantic_errors - old.semantic_errors
+        # An abstention is a loss where the other model serves the right intent.
+        abstains = outcome.answers[CANDIDATE].abstain
+        if abstains != outcome.answers[self._baseline].abstain and not (old if abstains else new).wrong_intent:
+            self._extra[view, _ABSTENTIONS][cluster] += 1 if abstains else -1
+
+    def _compared(self, tests: list[tuple[str, str]], usual_gap: float) -> list[Comparison]:
+        """Each is tested against the points that two seeds usually differ by, which a large test split would detect."""
+        # Errors for each point.
+        scales = [(self._rows[view] + (self._slots[view] if figure == SEMER else 0)) / 100 for view, figure in tests]
+        extras = [self._extra[test] for test in tests]
+        p_values = holm(
+            [sign_flip_p_value(extra.values(), usual_gap * scale) for extra, scale in zip(extras, scales, strict=True)]
+        )
+        return [
+            Comparison(*test, extra.total(), extra.total() / scale, p_value)
+            for test, extra, scale, p_value in zip(tests, extras, scales, p_values, strict=True)
+        ]
+
+    def lead(self) -> int:
+        """How many fewer errors the baseline makes, over all views."""
+        return self._extra[TRANSCRIPT, SEMER].total() + self._extra_on_asr.total()
+
+    def meets_papers_test(self) -> bool:
+        worse = any(self._ground(comparison) for comparison in self.comparisons if comparison.view == TRANSCRIPT)
+        p_better = sign_flip_p_value(-extra for extra in self._extra_on_asr.values())
+        return not worse and p_better < self._limits.significance
+
+    def faults(self) -> Iterator[str]:
+        baseline, limits = baseline_name(self._baseline), self._limits
+        for each in self.comparisons:
+            if ground := self._ground(each):
+                figure = f"{FIGURE_NAMES[each.figure]} on {_view_name(each.view)}"
+                yield f"{figure} is {each.points:.1f} points worse than {baseline}'s ({ground})"
+        # Seeds differ more here than in errors, since the limits for abstaining are fitted on dev.
+        for each in self._compared([(view, _ABSTENTIONS) for view in sorted(self._rows)], limits.margin / 2):
+            if each.points > limits.margin and each.p_worse < limits.significance:
+                yield (
+                    f"on {_view_name(each.view)} it abstains on {each.points:.1f}% more of the rows, "
+                    f"where {baseline} answers rightly ({p_text(each.p_worse)})"
+                )
+
+    def _ground(self, comparison: Comparison) -> str | None:
+        """Why the comparison refuses the candidate, if it does."""
+        limits = self._limits
+        if comparison.p_worse < limits.significance and comparison.points > limits.tolerance:
+            return p_text(comparison.p_worse)
+        is_wide = self._baseline == SERVED and comparison.points > limits.margin
+        if is_wide and comparison.extra_errors >= LEAST_ROWS and self._has_some_proof(comparison):
+            return f"the margin is {limits.margin:g}"
+        return None
+
+    def _has_some_proof(self, comparison: Comparison) -> bool:
+        return (
+            comparison.view == TRANSCRIPT
+            or comparison.p_worse < MARGIN_SIGNIFICANCE
+            or sign_flip_p_value(self._extra_on_asr.values()) < POOLED_MARGIN_SIGNIFICANCE
+        )
+
+
+def baseline_name(baseline: str) -> str:
+    return "the served model" if baseline == SERVED else baseline
+
+
+def _view_name(view: str) -> str:
+    return "transcripts" if view == TRANSCRIPT else view

@@ -1,0 +1,25 @@
+import shutil
+
+import apache_beam as beam
+import numpy as np
+
+from misheard.components.evaluator.tfma_job import evaluate, read_left_out, read_slices
+from misheard.evaluation.outcomes import CANDIDATE, SERVED, read_outcomes
+from misheard.schema.corpus.splits import row_key
+from misheard.schema.corpus.utterance import Utterance
+from misheard.schema.storage.model_card import TRAINED_ROWS_FILE
+
+
+def test_a_row_that_an_earlier_version_trained_on_still_counts_for_the_others(trained_run, tmp_path):
+    models = {}
+    for name, saw in {CANDIDATE: "apples", SERVED: "pears", "version 1": "plums"}.items():
+        folder = shutil.copytree(trained_run / "serving/1", tmp_path / name)
+        np.save(folder / TRAINED_ROWS_FILE, np.array([row_key(None, [saw])]))
+        models[name] = str(folder), "en"
+    rows = [(line, Utterance(text, "fruit")) for line, text in enumerate(["apples", "pears", "plums", "figs"])]
+    with beam.Pipeline(argv=["--runner=FnApiRunner"]) as pipeline:
+        evaluate(pipeline | beam.Create(rows), models, str(out := tmp_path / "out"))
+
+    judged = {outcome.view.text: set(outcome.answers) for outcome in read_outcomes(out)}
+    assert (judged, read_left_out(out)) == ({"plums": {CANDIDATE, SERVED}, "figs": set(models)}, 2)
+    assert {frozenset(row) for row in read_slices(out)} == {frozenset(["slice", CANDIDATE, SERVED])}

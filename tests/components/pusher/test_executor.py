@@ -4,7 +4,7 @@ from subprocess import CompletedProcess
 
 import pytest
 
-from misheard.components.pusher.executor import push
+from misheard.components.pusher.executor import prune, push
 from misheard.components.pusher.serving_files import WARM_UP_FILE
 from misheard.schema.storage.baselines import GateRecord
 from misheard.schema.storage.run_folder import RunFolder
@@ -70,3 +70,11 @@ def test_a_model_is_served_without_the_library_that_speeds_bfloat16_up(run, cand
     monkeypatch.setenv("TF_ENABLE_ONEDNN_OPTS", "0")
     push(candidate, run, GateRecord([]))
     assert run.versions() == [1, 2]
+
+
+def test_the_served_models_stages_outlast_a_training_that_did_not_use_them(run):
+    before = contents(run.serving)
+    prune(run, next(run.stages.glob("ExampleValidator/anomalies/*")))
+    left = {folder.parent.relative_to(run.stages).as_posix() for folder in run.stages.glob("*/*/[0-9]*")}
+    assert {"Transform/transform_graph", "Trainer/model", "Exporter/model"} <= left
+    assert "Evaluator/evaluation" not in left and contents(run.serving) == before

@@ -17,7 +17,7 @@ from .value_index import Lists
 
 # The odds of the hypotheses that speak against the heard words, as a share of the odds of those that have them.
 _LEAST_ODDS = 0.4
-_SURE_CONFIDENCE = 0.8
+_SURE_CONFIDENCE = 0.75  # some recognisers give every hypothesis nearly the best one's confidence
 # Where confidences are missing. One lower hypothesis is then too little against the best, and two are enough.
 _USUAL_CONFIDENCE, _DECAY_BY_RANK = 0.65, 0.75
 # The least similarity: where the recogniser gives evidence, and for a word that it split, with doubt and without.
@@ -84,8 +84,8 @@ def _from_recogniser(changed: ChangedWords, row: tf.Tensor, lists: Lists) -> tup
     least = _LEAST_ODDS * tf.reduce_sum(odds * heard, axis=1)
     against = odds * (1 - heard)
     in_lower = (tf.reduce_sum(against * candidate, axis=1) > least) & (candidate[:, 0] == 0)
-    unsure = (confidences[:, 0] >= 0) & (confidences[:, 0] < _SURE_CONFIDENCE)
-    return in_lower, unsure | (tf.reduce_sum(against, axis=1) > least)
+    not_sure = confidences[:, 0] < _SURE_CONFIDENCE  # or unknown
+    return in_lower & not_sure, (not_sure & (confidences[:, 0] >= 0)) | (tf.reduce_sum(against, axis=1) > least)
 
 
 def _in_hypotheses(changed: ChangedWords, row: tf.Tensor, lists: Lists) -> tf.Tensor:

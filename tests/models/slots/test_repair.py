@@ -149,6 +149,7 @@ def test_a_misheard_value_is_mended(hypotheses, value):
     "hypotheses",
     [
         [("mary", 0.95), ("gary", 0.001)],
+        [("mary", 0.92), ("gary", 0.9)],
         ["mary", ("gary", 0.001)],
         [("mary", 0.0), ("gary", 0.0)],
         [("mary", 0.98), "gary", "a gary", "the gary"],
@@ -170,6 +171,7 @@ def test_a_country_is_not_respelt_as_another_place():
         ("常沙火车站", "长沙火车站", True),  # 长 has two readings
         ("王晓明", "王小明", True),
         ("白石乔南站", "白石桥南站", True),
+        ("白诗桥南站", "白石桥南站", True),
         ("新从路小学", "新冲路小学", True),  # c for ch, and another tone
         ("山西大学", "陕西大学", False),  # a real word, with another tone
         ("张伟", "张薇", False),

@@ -23,7 +23,7 @@ _USUAL_CONFIDENCE, _DECAY_BY_RANK = 0.65, 0.75
 # The least similarity: where the recogniser gives evidence, and for a word that it split, with doubt and without.
 _WITH_EVIDENCE, _DOUBTED_SPLIT, _SPLIT = 0.5, 0.7, 0.8
 # A non-word may be a rare name. That is less likely the longer its match, and the commoner the candidate.
-_NON_WORD, _PER_PHONE, _PER_ZIPF = 1.23, 0.025, 0.06
+_NON_WORD, _PER_PHONE, _PER_ZIPF = 1.24, 0.025, 0.06
 _LEAST_SYLLABLES = 4  # and one more if a sound is of another group
 
 

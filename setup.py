@@ -6,6 +6,7 @@ from setuptools.command.build_py import build_py
 FOLDERS = [
     "schema",
     "speech",
+    "resolution",
     "evaluation",
     "models",
     "components",
@@ -56,7 +57,10 @@ setup(
         "pandas",
         "pocketsphinx>=5",  # for its pronouncing dictionary
         "protobuf>=5.26",
-        "pydantic>=2",
+        "pydantic>=2.12",
+        "pypinyin>=0.55",
+        "python-dateutil",
+        "pytz",  # for its names of countries
         "pyyaml",
         "rapidfuzz",
         "regex",
@@ -66,6 +70,7 @@ setup(
         "scipy",
         "tensorboard",
         "tensorflow-serving-api",
+        "text2num>=3.1",
         "tqdm",
         "urllib3",
         "wordfreq>=3",
@@ -89,6 +94,6 @@ setup(
         ],
         "cuda": ["tensorflow[and-cuda]"],
         # Piper is GPL-3.0, so it must stay optional.
-        "transcribe": ["ctranslate2", "onnxruntime", "piper-tts>=1.8", "soundfile", "tokenizers>=1"],
+        "transcribe": ["ctranslate2", "onnxruntime", "piper-tts>=1.9.4", "soundfile", "tokenizers>=1"],
     },
 )

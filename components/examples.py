@@ -9,6 +9,7 @@ import tensorflow as tf
 from ..schema import features as f
 from ..schema.corpus.splits import row_key
 from ..schema.corpus.utterance import Hypothesis, ImpliedSlot, Slot, Utterance
+from ..schema.text.key_words import key_words
 from ..schema.text.words import locate_words, words
 from ..speech.alignment import carry_slots, word_slot_ids
 
@@ -36,7 +37,7 @@ def to_example(
             f.ID: [utterance.id] if utterance.id else [],
             f.GROUP: [utterance.group] if utterance.group else [],
             f.LINE: [line],
-            f.ROW_KEY: [row_key(utterance.id, said)],
+            f.ROW_KEY: [row_key(utterance.id, key_words(utterance.transcript, language))],
             f.TRANSCRIPT: [utterance.transcript],
             f.DOMAIN: [utterance.domain] if utterance.domain else [],
             f.INTENT: [utterance.intent],

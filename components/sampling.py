@@ -1,14 +1,17 @@
 """Caps on the number of examples that lose no rare intent or slot."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import tensorflow as tf
 
 from ..schema import features as f
+from ..schema.corpus.utterance import Utterance
 from .example_files import records
+from .examples import from_example
 from .trainer.paired_batches import SHUFFLE_ROWS
 
+_ROWS_OF_A_RARE_LABEL = 10
 _TEXT, _TEXTS = tf.io.FixedLenFeature([], tf.string, ""), tf.io.RaggedFeature(tf.string)
 
 
@@ -29,3 +32,8 @@ def stratified_sample(
                 sample.append(example)
                 counts.update(labels)
     return sample
+
+
+def sampled_utterances(files: Sequence[str], rows: int) -> Iterator[Utterance]:
+    for serialised in stratified_sample(files, rows, _ROWS_OF_A_RARE_LABEL):
+        yield from_example(tf.train.Example.FromString(serialised))[1]

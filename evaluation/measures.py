@@ -1,14 +1,16 @@
 """Intent error, fDCER, SemER and slot F1."""
 
+import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
 from ..schema.answer import Answer
-from ..schema.corpus.utterance import Slot, Utterance
+from ..schema.corpus.utterance import ImpliedSlot, Slot, Utterance
 from ..schema.text.words import words
 
 INTENT_ERROR, FDCER, SEMER, SLOT_F1, COUNT = FIGURES = ("intent_error", "fdcer", "semer", "slot_f1", "count")
@@ -26,7 +28,7 @@ class Score:
     @classmethod
     def of(cls, utterance: Utterance, answer: Answer, language: str) -> "Score":
         errors, missed = wrong_slots(utterance, answer, language)
-        return cls(int(answer.intent != utterance.intent), errors.total(), len(utterance.slots) - len(missed))
+        return cls(int(answer.intent != utterance.intent), errors.total(), len(labelled_slots(utterance)) - len(missed))
 
     @property
     def semantic_errors(self) -> int:
@@ -39,7 +41,7 @@ class Score:
 
 
 def chances(utterance: Utterance, figure: str) -> int:
-    return 1 if figure == INTENT_ERROR else 1 + len(utterance.slots)
+    return 1 if figure == INTENT_ERROR else 1 + len(labelled_slots(utterance))
 
 
 def fdcer(true: np.ndarray, answered: np.ndarray, right: np.ndarray) -> float:
@@ -64,7 +66,7 @@ class Tally:
             self.counted[figure] += score.errors(figure)
             self.out_of[figure] += chances(utterance, figure)
         self.counted[SLOT_F1] += 2 * score.right_slots
-        self.out_of[SLOT_F1] += len(utterance.slots) + len(answer.slots)
+        self.out_of[SLOT_F1] += len(labelled_slots(utterance)) + len(answer.slots)
         if utterance.domain is not None:
             self.true_domains[utterance.domain] += 1
             self.answered_domains[answer.domain or ""] += 1
@@ -84,8 +86,12 @@ class Tally:
 
 
 def wrong_slots(utterance: Utterance, answer: Answer, language: str) -> tuple[Counter[str], list[str]]:
-    """The errors by slot name, and the true values missed. A wrong value under the right name is one substitution."""
-    wanted, given = (_comparable(slots, language) for slots in (utterance.slots, answer.slots))
+    """The errors by slot name, and the true values missed. A wrong value under the right name is one substitution.
+
+    A slot is compared by its resolved value where the row gives one, and otherwise by its words.
+    """
+    resolved = {slot.name for slot in labelled_slots(utterance) if slot.resolved is not None}
+    wanted, given = (_comparable(slots, resolved, language) for slots in (labelled_slots(utterance), answer.slots))
     missed, spurious = list((wanted - given).elements()), (given - wanted).elements()
     return Counter(name for name, _ in missed) | Counter(name for name, _ in spurious), [value for _, value in missed]
 
@@ -96,5 +102,13 @@ def comparable_value(value: str, language: str) -> str:
     return "".join(words(value, language))
 
 
-def _comparable(slots: Iterable[Slot], language: str) -> Counter[tuple[str, str]]:
-    return Counter((slot.name, comparable_value(slot.value, language)) for slot in slots)
+def labelled_slots(utterance: Utterance) -> tuple[Slot | ImpliedSlot, ...]:
+    return (*utterance.slots, *utterance.implied)
+
+
+def _comparable(slots: Iterable[Any], resolved: Container[str], language: str) -> Counter[tuple[str, str]]:
+    def compared(slot: Any) -> str:
+        value = slot.resolved if slot.name in resolved and slot.resolved is not None else slot.value
+        return comparable_value(value if isinstance(value, str) else json.dumps(value, sort_keys=True), language)
+
+    return Counter((slot.name, compared(slot)) for slot in slots)

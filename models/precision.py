@@ -28,7 +28,9 @@ def as_constants(model: keras.Model) -> list[tuple[keras.Variable, tf.Tensor]]:
     Tables stay variables, which load faster. So do large float32 kernels, whose best layout changes with the batch.
     """
     small = (weight for weight in model.trainable_weights if weight.dtype == "bfloat16" or weight.ndim == 1)
-    return [(weight, tf.constant(weight.numpy())) for weight in small]
+    with tf.init_scope():
+        values = [(weight, weight.numpy()) for weight in small]
+    return [(weight, tf.constant(value)) for weight, value in values]
 
 
 def _processor_has_bfloat16() -> bool:

@@ -8,8 +8,10 @@ from typing import Any
 
 from pydantic import Field, ValidationError
 
+from ..resolution.types import TYPES, supported_types
 from ..schema import settings as s
-from ..schema.errors import InputError
+from ..schema.errors import InputError, suggestion
+from ..schema.storage.paths import require_local
 from .built_in import PRESETS
 from .language_code import ADVICE, LANGUAGE_CODE
 from .settings_file import Keys, SettingsFile
@@ -27,6 +29,7 @@ class Config(s.Section):
     distillation: s.Distillation = s.Distillation()
     repair: s.Repair = s.Repair()
     catalogues: dict[str, str] = Field(default_factory=dict)  # a slot's name to a file
+    types: dict[str, str] = Field(default_factory=dict)  # a slot's name to its type
     gate: s.GateLimits = s.GateLimits()
     beam_options: tuple[str, ...] = ()
 
@@ -42,6 +45,10 @@ class Config(s.Section):
     def for_language(self, language: str) -> "Config":
         """With nothing left to choose."""
         self.require_consistent()
+        for slot, kind in self.types.items():
+            if kind not in (supported := supported_types(language)):
+                cause = f'types gives "{slot}" the type "{kind}", which is not read in the language "{language}"'
+                raise InputError(f"{cause}. {suggestion(kind, supported)}")
         usual = s.ENGLISH_ENCODER if language == "en" else Config.load(preset="multilingual").model.encoder
         model = self.model.model_copy(update={"encoder": self.model.encoder or usual})
         return self.model_copy(update={"language": language, "model": model})
@@ -64,6 +71,9 @@ class Config(s.Section):
             config = self.model_validate(settings)
         except ValidationError as error:
             raise InputError("\n".join(_explained(fault, file) for fault in error.errors())) from None
+        for slot, kind in config.types.items():
+            if kind not in TYPES:
+                raise file.fault(("types", slot), f'there is no type "{kind}". {suggestion(kind, TYPES)}')
         for option in config.beam_options:
             if option not in self.beam_options and not _BEAM_OPTION.fullmatch(option):
                 cause = "a config can give only --direct_num_workers=N and --direct_running_mode=MODE"
@@ -84,8 +94,6 @@ class Config(s.Section):
                 raise InputError(f"{name} goes with model.kind {' or '.join(kinds)}, not with {model.kind}")
         if self.training.adaptive_q and not self.training.q:
             raise InputError("training.adaptive_q needs a training.q above 0")
-        if self.catalogues and not self.repair.enabled:
-            raise InputError("catalogues are for slot repair, and repair.enabled is false")
         if augmentation.simulate == "instead" and not augmentation.simulated_lists:
             raise InputError("augmentation.simulate is instead, and augmentation.simulated_lists is 0")
 
@@ -93,16 +101,13 @@ class Config(s.Section):
 def _located(value: Any, keys: Keys, file: SettingsFile) -> Any:
     """A file is named from the config's own folder."""
     is_path = keys[0] == "catalogues" or keys in (("model", "vectors"), ("pretraining", "text"))
+    if is_path and isinstance(value, str):
+        require_local(value)
     return (
         str(file.path.parent.absolute() / os.path.expanduser(value))  # noqa: PTH111  (Path's raises on "~nobody")
         if is_path and isinstance(value, str) and value
         else value
     )
-
-
-def suggestion(name: str, known: list[str]) -> str:
-    close = difflib.get_close_matches(name.lower(), known, n=1)
-    return f'Did you mean "{close[0]}"?' if close else f"The choices are: {', '.join(known) or 'none'}."
 
 
 def _explained(fault: Any, file: SettingsFile) -> str:

@@ -113,6 +113,7 @@ def evaluated_stages(job: Job) -> list[BaseNode]:
         architecture=config.served_architecture().model_dump_json(),
         config=json.dumps(config.model_settings()),
         corpus_fingerprint=job.corpus.fingerprint,
+        corpus_lists=str(run.corpus_lists),
         cache_key=f"catalogues:{job.fingerprints['catalogues']}",
     )
     evaluator = Evaluator(

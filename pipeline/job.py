@@ -15,15 +15,16 @@ from ..schema.corpus.layout import unlabelled_file
 from ..schema.corpus.loading import Corpus, open_corpus
 from ..schema.corpus.logs import logged_turns
 from ..schema.corpus.splits import TRAIN
-from ..schema.errors import InputError
+from ..schema.errors import InputError, suggestion
 from ..schema.settings import KINDS
+from ..schema.storage.atomic_writes import write_json
 from ..schema.storage.lineage import lineage_of
 from ..schema.storage.run_folder import RunFolder
 from ..schema.text.files import filled_lines, require_readable
 from ..schema.text.word_vectors import read_vectors
 from ..speech.language import ENGLISH, detect_language
 from . import claim
-from .config import Config, suggestion
+from .config import Config
 from .fingerprints import code_fingerprint, fingerprint
 
 _LANGUAGE_ROWS = 5_000
@@ -62,6 +63,8 @@ class Job:
         logs = _logs_to_pretrain_on(corpus_path, corpus, config)
         files = _checked_files(config) | {"unlabelled": [logs] if logs else []}
         run.pin_to_train(corpus.pinned_to_train)
+        run.corpus_lists.parent.mkdir(parents=True, exist_ok=True)
+        write_json(run.corpus_lists, corpus.lists.to_json())
         fingerprints = {name: fingerprint(each) for name, each in files.items()} | {"code": code_fingerprint()}
         return cls(corpus, run, config, fingerprints, logs, lineage_of(run))
 

@@ -1,5 +1,7 @@
 """The errors that are shown as a plain message, with no traceback."""
 
+import difflib
+from collections.abc import Collection
 from pathlib import Path
 
 
@@ -13,3 +15,9 @@ class InputError(Exception):
 
 class StageError(Exception):
     """The pipeline broke for a reason other than its input. The message says where the traceback is."""
+
+
+def suggestion(name: str, known: Collection[str]) -> str:
+    """What to tell a user who gave a name that is not known."""
+    close = difflib.get_close_matches(name.lower(), by_case := {each.lower(): each for each in known}, n=1)
+    return f'Did you mean "{by_case[close[0]]}"?' if close else f"The choices are: {', '.join(known) or 'none'}."

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from .corpus.rows import shown
-from .errors import InputError
+from .errors import InputError, suggestion
 from .request import Request
 from .signatures import inputs_for
 
@@ -17,11 +17,12 @@ REQUEST_BYTES = 16 << 20  # the local server's limit
 _TEXTS = ("Set an alarm for 6:30 a.m., please", "")
 
 
-def require_known_slot(name: str, slots: Sequence[str]) -> None:
-    """For a name in a request's private values. `slots` are those on the model's card."""
+def require_known_slot(key: str, name: str, slots: Sequence[str]) -> None:
+    """For a name under one of a request's keys."""
     if name not in slots:
-        known = f"its slots are {', '.join(slots)}" if slots else "it has no slots"
-        raise InputError(f"the private values name the slot {shown(name)}, which the model does not have; {known}")
+        raise InputError(
+            f'"{key}" names the slot {shown(name)}, which the model does not have. {suggestion(name, slots)}'
+        )
 
 
 def warm_up_inputs() -> dict[str, dict[str, Any]]:

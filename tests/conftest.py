@@ -121,7 +121,9 @@ def write_tiny_encoder(folder, demo_rows, width=64):
 def tiny_config(tmp_path_factory, tiny_encoder):
     file = tmp_path_factory.mktemp("config") / "tiny.yaml"
     training = {"epochs": 3, "min_steps": 450, "learning_rate": 0.003}
-    file.write_text(json.dumps({"model": {"encoder": str(tiny_encoder)}, "training": training}))
+    file.write_text(
+        json.dumps({"model": {"encoder": str(tiny_encoder)}, "training": training, "types": {"amount": "money"}})
+    )
     return file
 
 

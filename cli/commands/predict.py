@@ -2,15 +2,17 @@ import argparse
 import json
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from ...pipeline import exit_status
+from ...schema.corpus.jsonl import parse_line
 from ...schema.errors import InputError
 from ...schema.request import Request
 from ...schema.storage.run_folder import RunFolder
+from ...serving.arrived_lines import arrived_lines
 from ...serving.batching import Answerer
-from ...serving.request_lines import arrived_lines, parse_request
 from ...serving.runtime.quiet import loading_quietly
 
 _TIMEOUT = 60
@@ -41,7 +43,8 @@ def run(arguments: argparse.Namespace) -> int:
 
     from ...serving.runtime.local_model import LocalModel
 
-    return _answer(LocalModel(RunFolder(arguments.run).require_served()).answer, arguments.text)
+    model = LocalModel(RunFolder(arguments.run).require_served())
+    return _answer(model.answer, model.resolver.check, arguments.text)
 
 
 def _ask_server(arguments: argparse.Namespace) -> int:
@@ -58,21 +61,21 @@ def _ask_server(arguments: argparse.Namespace) -> int:
     timeout = _TIMEOUT if arguments.timeout is None else arguments.timeout
     with Client(arguments.server, version=arguments.model_version, timeout=timeout, tls=tls) as client:
         try:
-            return _answer(client.predict_batch, text)
+            return _answer(client.predict_batch, client.check, text)
         except ServingError as error:
             print(f"misheard: {error}", file=sys.stderr)
             return exit_status.FAILED
 
 
-def _answer(answerer: Answerer, text: str | None) -> int:
+def _answer(answerer: Answerer, check: Callable[[Request], None], text: str | None) -> int:
     if text is None:
-        return _answer_lines(answerer, sys.stdin.buffer)
+        return _answer_lines(answerer, check, sys.stdin.buffer)
     (answer,) = answerer([Request.of_text(os.fsencode(text).decode(errors="replace"))])
     _print([answer.to_json()])
     return exit_status.OK
 
 
-def _answer_lines(answerer: Answerer, stream: Any) -> int:
+def _answer_lines(answerer: Answerer, check: Callable[[Request], None], stream: Any) -> int:
     """A faulty line gets {"error": ...} in its place, so that answers stay in step with requests."""
     status, number = exit_status.OK, 0
     for lines in arrived_lines(stream):
@@ -82,7 +85,8 @@ def _answer_lines(answerer: Answerer, stream: Any) -> int:
             if not line.strip():
                 continue
             try:
-                parsed.append(parse_request(line))
+                check(request := Request.from_json(parse_line(line)))
+                parsed.append(request)
             except InputError as error:
                 parsed.append(InputError.at("standard input", number, str(error)))
                 print(f"misheard: {parsed[-1]}", file=sys.stderr)

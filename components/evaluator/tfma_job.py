@@ -29,7 +29,8 @@ _LEFT_OUT_FILE = "left_out.txt"
 
 def evaluate(rows: beam.PCollection, models: dict[str, tuple[str, str]], output_dir: str) -> None:
     """`rows` holds (line, utterance). `models` maps CANDIDATE, and each baseline, to its folder and language."""
-    for path, _ in models.values():
+    folders = {model: path for model, (path, _) in models.items()}
+    for path in folders.values():
         require_self_contained(Path(path))
     config = _eval_config(list(models))
     shared = [
@@ -57,7 +58,7 @@ def evaluate(rows: beam.PCollection, models: dict[str, tuple[str, str]], output_
         >> tfma.ExtractEvaluateAndWriteResults(
             eval_shared_model=shared_model,
             eval_config=config,
-            extractors=[*extractors, outcome_extractor(list(models), models[CANDIDATE][1]), slice_keys],
+            extractors=[*extractors, outcome_extractor(folders, models[CANDIDATE][1]), slice_keys],
             evaluators=[*tfma.default_evaluators(shared_model, config), outcomes],
             writers=[
                 *tfma.default_writers(output_dir, shared_model, config),

@@ -5,6 +5,7 @@ Labels are compared as strings, so two models need not share a label set, and a 
 
 import json
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 import apache_beam as beam
@@ -13,35 +14,43 @@ import tensorflow_model_analysis as tfma
 
 from ...evaluation.measures import FIGURES, Score, Tally
 from ...evaluation.outcomes import CANDIDATE, SERVED, Outcome, View
-from ...schema.answer import Answer
+from ...resolution.resolver import Resolver
+from ...schema.answer import Answer, Prediction
+from ...schema.outputs import read_record
+from ...schema.signatures import LIST_OUTPUTS
 
 VIEW_FEATURE = "view"  # the View, as JSON
 MODELS_FEATURE = "models"  # those that are judged on it
 OUTCOME_KEY = "outcome"
 
 
-def outcome_extractor(models: list[str], language: str) -> tfma.extractors.Extractor:
-    return tfma.extractors.Extractor("ExtractOutcomes", beam.Map(_add_outcome, models, language))
+def outcome_extractor(folders: dict[str, str], language: str) -> tfma.extractors.Extractor:
+    """`folders` has each model's, by its name."""
+    return tfma.extractors.Extractor("ExtractOutcomes", beam.ParDo(_AddOutcome(folders, language)))
 
 
-def _add_outcome(extracts: dict[str, Any], models: list[str], language: str) -> dict[str, Any]:
-    features, outputs = extracts[tfma.FEATURES_KEY], extracts[tfma.PREDICTIONS_KEY]
-    view = View.from_json(json.loads(features[VIEW_FEATURE][0]))
-    # TFMA keys outputs by model only when there are several.
-    by_model = outputs if len(models) > 1 else {models[0]: outputs}
-    answers = {model: _answer(by_model[model]) for model in json.loads(features[MODELS_FEATURE][0])}
-    scores = {model: Score.of(view.utterance, answer, language) for model, answer in answers.items()}
-    return {**extracts, OUTCOME_KEY: Outcome(view, answers, scores)}
+class _AddOutcome(beam.DoFn):
+    def __init__(self, folders: dict[str, str], language: str) -> None:
+        self._folders, self._language = folders, language
+
+    def setup(self) -> None:
+        self._resolvers = {model: Resolver.read(Path(folder)) for model, folder in self._folders.items()}
+
+    def process(self, extracts: dict[str, Any]) -> Iterator[dict[str, Any]]:
+        features, outputs = extracts[tfma.FEATURES_KEY], extracts[tfma.PREDICTIONS_KEY]
+        view = View.from_json(json.loads(features[VIEW_FEATURE][0]))
+        # TFMA keys outputs by model only when there are several.
+        by_model = outputs if len(self._folders) > 1 else dict.fromkeys(self._folders, outputs)
+        models = json.loads(features[MODELS_FEATURE][0])
+        answers = {model: _answer(self._resolvers[model], view, by_model[model]) for model in models}
+        scores = {model: Score.of(view.utterance, answer, self._language) for model, answer in answers.items()}
+        yield {**extracts, OUTCOME_KEY: Outcome(view, answers, scores)}
 
 
-def _answer(outputs: dict[str, np.ndarray]) -> Answer:
-    """What is judged, from one model's outputs for one view. TFMA gives a single value as an array."""
-    return Answer.from_outputs(
-        {
-            name: value.ravel() if name.startswith(("slot_", "next_")) else value.item()
-            for name, value in outputs.items()
-        }
-    )
+def _answer(resolver: Resolver, view: View, outputs: dict[str, np.ndarray]) -> Answer:
+    """What users would get. TFMA gives a single value as an array."""
+    row = {name: it.ravel().tolist() if name.startswith(LIST_OUTPUTS) else it.item() for name, it in outputs.items()}
+    return resolver.judged(resolver.resolve(view.request, read_record(Prediction, row)))
 
 
 class UnderstandingMetrics(tfma.metrics.Metric):

@@ -4,7 +4,6 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
 import tensorflow as tf
@@ -12,33 +11,29 @@ import tensorflow as tf
 from ...models.slots.repair import Repair
 from ...models.slots.similarity import compare
 from ...models.slots.sounds import Sounds
-from ...schema.corpus.catalogue import read_catalogue
 from ...schema.corpus.slot_lists import SlotLists
 from ...schema.corpus.utterance import SIMULATED, Utterance
 from ...schema.settings import Augmentation
 from ...speech.known_values import Confusion, KnownValues, value_of
-from ..example_files import utterances
 
-_TRAIN_ROWS = 200_000
 _MOST_HARM = 1 / 500  # the rest of the limit of 1 in 200 is for repair's other evidence
 
 
 def fit_repair(
-    train_files: Sequence[str],
+    train: Iterable[Utterance],
     dev: Sequence[Utterance],
     slots: tuple[str, ...],
     sounds: Sounds,
     settings: Mapping[str, Any],
-    lists: SlotLists | None = None,
+    lists: SlotLists,
 ) -> Repair | None:
-    """`lists` are the corpus's own. None where there is no value to repair to."""
+    """None where there is no value to repair to."""
     if not (slots and settings["repair"]["enabled"]):
         return None
     augmentation = Augmentation(**settings["augmentation"]).in_effect()
-    catalogues = {name: read_catalogue(Path(file)) for name, file in settings["catalogues"].items()}
     known = KnownValues.learn(
-        utterances(train_files, _TRAIN_ROWS),
-        (SlotLists(catalogues) | (lists or SlotLists())).for_slots(slots),
+        train,
+        lists.for_slots(slots),
         settings["language"],
         settings["repair"]["least_uses"],
         lambda release: release != SIMULATED and augmentation.allows(release),

@@ -2,6 +2,7 @@
 
 import tensorflow as tf
 
+from ...schema.answer import SLOTS_PER_WORD
 from ..flat import chosen, joined, offsets_in_rows
 from ..inputs.normaliser import LocatedWords
 from ..labels import OUTSIDE, Labels, slot_of
@@ -12,7 +13,7 @@ from .viterbi import well_formed_tags
 def tagged_spans(
     labels: Labels, texts: tf.Tensor, words: LocatedWords, logits: tf.Tensor, word_starts: tf.Tensor
 ) -> tuple[Spans, dict[str, tf.Tensor], tf.Tensor]:
-    """The spans, the model's outputs for each, and the highest probability that any of its tokens gives its slot.
+    """The spans, the model's outputs for each, and its presence: the highest probability of its slot in any token.
 
     A raw token takes its first word's tag, whole. One that the encoder did not reach is in no slot.
     """
@@ -37,16 +38,35 @@ def tagged_spans(
     heard = tf.strings.substr(text, start, end - start)
     start = tf.strings.length(tf.strings.substr(text, tf.zeros_like(start), start), unit="UTF8_CHAR")
     spans = Spans(joined(words.text, word_span, count + 1, " ")[:-1], slot_of(tf.gather(tags, first)), slot_row)
+    probabilities = tf.nn.softmax(logits)
     outputs = {
+        "slot_probabilities": _exact_span_probabilities(probabilities, tags, row, token_span, count),
         "slot_names": tf.gather([*labels.slots, ""], spans.slot),
         "slot_heard": heard,
         "slot_starts": start,
         "slot_ends": start + tf.strings.length(heard, unit="UTF8_CHAR"),
     }
-    return spans, outputs, tf.math.unsorted_segment_max(_chance_of_slot(logits, tags), token_span, count + 1)[:-1]
+    same_slot = tf.expand_dims(slot_of(tags), 1) == slot_of(tf.range(labels.tags))
+    in_slot = tf.reduce_sum(probabilities * tf.cast(same_slot, tf.float32), axis=1)
+    return spans, outputs, tf.math.unsorted_segment_max(in_slot, token_span, count + 1)[:-1]
 
 
-def _chance_of_slot(logits: tf.Tensor, tags: tf.Tensor) -> tf.Tensor:
-    """That each token is in its tag's slot, whether it begins the value or carries it on."""
-    same = tf.expand_dims(slot_of(tags), 1) == slot_of(tf.range(logits.shape[1]))
-    return tf.reduce_sum(tf.nn.softmax(logits) * tf.cast(same, tf.float32), axis=1)
+def likeliest_slots(labels: Labels, logits: tf.Tensor, word_starts: tf.Tensor) -> dict[str, tf.Tensor]:
+    """For every word, tagged or not. A list or a type needs this to judge the words that it matches."""
+    probabilities = tf.nn.softmax(logits) * tf.cast(word_starts > 0, tf.float32)[:, :, None]
+    by_slot = probabilities[:, :, 1::2] + probabilities[:, :, 2::2]
+    if (lacking := SLOTS_PER_WORD - len(labels.slots)) > 0:
+        by_slot = tf.pad(by_slot, [[0, 0], [0, 0], [0, lacking]])
+    values, slots = tf.math.top_k(by_slot, SLOTS_PER_WORD)
+    shape = tf.shape(word_starts) * [1, SLOTS_PER_WORD]
+    return {"word_slots": tf.reshape(slots, shape), "word_slot_probabilities": tf.reshape(values, shape)}
+
+
+def _exact_span_probabilities(
+    probabilities: tf.Tensor, tags: tf.Tensor, row: tf.Tensor, token_span: tf.Tensor, count: tf.Tensor
+) -> tf.Tensor:
+    """That of the span's least likely tag, or of the next token's, which ends it."""
+    own = tf.gather(probabilities, tags, batch_dims=1)
+    after, row_after = tf.concat([own, [1.0]], 0)[1:], tf.concat([row, [-1]], 0)[1:]
+    with_next = tf.where(row_after == row, tf.minimum(own, after), own)
+    return tf.math.unsorted_segment_min(with_next, token_span, count + 1)[:-1]

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from pydantic import Field, ValidationError
 
-from ...schema.errors import InputError
+from ...schema.errors import InputError, suggestion
 from ...schema.settings import Section
 from ..built_in import PRESETS, STUDIES
-from ..config import Config, suggestion
+from ..config import Config
 from ..settings_file import SettingsFile
 
 _OWN_KEYS = ("preset", "against")

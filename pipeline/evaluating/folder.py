@@ -2,10 +2,12 @@
 
 import itertools
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from ...schema.errors import InputError
 from ...schema.storage.run_folder import ERRORS_FILE, REPORT_FILE, RunFolder, require_no_wildcards
+from ...schema.storage.stored_json import read_object
 
 
 class EvaluationFolder:
@@ -15,6 +17,7 @@ class EvaluationFolder:
         self.result = path / "evaluation.json"
         self.log = path / "evaluate.log"
         self.report = path / REPORT_FILE
+        self._mark = path / ".misheard-evaluation"
 
     @classmethod
     def create(cls, run: RunFolder, chosen: Path | None) -> "EvaluationFolder":
@@ -22,13 +25,20 @@ class EvaluationFolder:
         require_no_wildcards(chosen or run.path)
         folder = cls(chosen or _numbered(Path(run.name) / "evaluations"))
         folder.path.mkdir(parents=True, exist_ok=True)
-        if any(folder.path.iterdir()) and not folder.log.exists():
+        if any(folder.path.iterdir()) and not folder._is_ours():
             raise InputError(f"{chosen} is not empty, and holds no earlier evaluation. Choose another folder.")
+        folder._mark.touch()
         shutil.rmtree(folder.tfma, ignore_errors=True)
         for file in (folder.result, folder.report, folder.path / ERRORS_FILE):
             file.unlink(missing_ok=True)
         folder.log.write_text("")
         return folder
+
+    def _is_ours(self) -> bool:
+        """A log proves nothing, since a shell makes one too. Version 0.1.0 left no mark, but a result."""
+        with suppress(InputError, OSError):
+            return self._mark.exists() or bool(read_object(self.result, "model_id", "verdict"))
+        return False
 
 
 def _numbered(parent: Path) -> Path:

@@ -7,10 +7,9 @@ from typing import Any
 
 from ...evaluation.headline import Headline
 from ...evaluation.outcomes import CANDIDATE, SERVED
-from ...schema.errors import InputError
+from ...schema.errors import InputError, suggestion
 from ...schema.storage.model_card import ModelCard
 from ...schema.storage.run_folder import RunFolder
-from ..config import suggestion
 from .folder import EvaluationFolder
 
 

@@ -17,6 +17,7 @@ from ...evaluation.releases.mishearings import Mishearing, costliest_mishearings
 from ...evaluation.reliability import Reliability
 from ...evaluation.samples import Estimate, samples_of
 from ...evaluation.slicing import CONFIDENCE_BAND, DOMAIN, INTENT, RELEASE, WORD_ERROR_BAND, slice_features
+from ...schema.answer import FoundSlot
 from ...schema.corpus.rows import TRANSCRIPT
 from ...schema.corpus.utterance import Slot
 from . import charts
@@ -154,5 +155,5 @@ def _row(case: Case) -> dict[str, Any]:
     }
 
 
-def slots_text(slots: Iterable[Slot]) -> str:
+def slots_text(slots: Iterable[Slot | FoundSlot]) -> str:
     return ", ".join(f"{slot.name}: {slot.value}" for slot in slots)

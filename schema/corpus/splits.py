@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Container
 
-from ..text.words import words
+from ..text.key_words import key_words
 from .utterance import Utterance
 
 TRAIN, DEV, TEST = SPLITS = ("train", "dev", "test")
@@ -14,7 +14,7 @@ def split_key(utterance: Utterance, language: str) -> int:
     """Rows with the same key stay together."""
     if utterance.group is not None:
         return _hash("group", utterance.group)
-    return row_key(None, words(utterance.transcript, language))
+    return row_key(None, key_words(utterance.transcript, language))
 
 
 def split_of(key: int, pinned_to_train: Container[int] = ()) -> str:

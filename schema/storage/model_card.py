@@ -12,6 +12,7 @@ MODEL_FORMAT = 1
 CARD_FILE = "assets.extra/misheard.json"
 # The `row_key` of every training row, as a sorted NumPy array.
 TRAINED_ROWS_FILE = "assets.extra/trained_rows.npy"
+RESOLVER_FILE = "assets.extra/resolver.json.gz"  # what the step after the model knows; 0.1.0 wrote none
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from ..errors import InputError
 from .atomic_writes import flush, write_json
 from .model_card import ModelCard
+from .paths import require_local
 from .stored_json import read_object
 
 RUN_FORMAT = 1
@@ -20,6 +21,7 @@ REPORT_FILE, ERRORS_FILE = "report.html", "errors.csv"
 
 class RunFolder:
     def __init__(self, path: Path | str) -> None:
+        require_local(path)
         self.name = str(path)  # as the user typed it
         self.path = Path(path).resolve()
         self.serving = self.path / "serving"  # a folder a version: TF Serving's model_base_path
@@ -29,6 +31,7 @@ class RunFolder:
         self.stages = self.path / "stages"  # TFX's artifacts and metadata; safe to delete
         self.checkpoints = self.stages / CHECKPOINTS
         self.converted = self.stages / "converted"
+        self.corpus_lists = self.converted / "lists.json"
         self.metadata = self.stages / "metadata.sqlite"
         self.log = self.path / "train.log"
         self.result = self.path / "result.json"
@@ -40,7 +43,7 @@ class RunFolder:
         if self._state.exists():
             self._read_state()
             return
-        reports = self.path / REPORT_FILE, self.path / ERRORS_FILE
+        reports = (self.path / name for name in (REPORT_FILE, ERRORS_FILE, "comparison.json"))
         for ours in (self.serving, self.withdrawn, self.stages, self.log, self.result, self.claim, *reports):
             if ours.exists():
                 raise InputError(f"{self.name} is not a run folder, and its {ours.name} is in the way")

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..corpus.splits import row_key
 from ..corpus.utterance import SIMULATED, Utterance
-from ..text.words import words
+from ..text.key_words import key_words
 
 # Beside a SavedModel: the array that `content_keys` gives.
 TRAINED_CONTENT_FILE = "assets.extra/trained_content.npy"
@@ -17,7 +17,7 @@ def content_keys(training_rows: Iterable[Utterance], language: str) -> np.ndarra
     sentences: list[int] = []
     fingerprints: list[int] = []
     for row in training_rows:
-        said = words(row.transcript, language)
+        said = key_words(row.transcript, language)
         sentences.append(row_key(None, said))
         fingerprints += {_fingerprint(said, ""), *(_fingerprint(said, heard) for heard in _hearings(row))}
     keys, counts = np.unique(np.array(fingerprints, np.int64), return_counts=True)
@@ -29,7 +29,7 @@ def is_trained(row: Utterance, keys: np.ndarray, language: str) -> bool:
 
     So it must then be a copy of just one training row: of its words, and of a list of its hypotheses if it has any.
     """
-    said = words(row.transcript, language)
+    said = key_words(row.transcript, language)
     own = [row_key(None, said)] if row.id is None else [_fingerprint(said, heard) for heard in _hearings(row) or [""]]
     return bool((keys.take(np.searchsorted(keys, own), mode="clip") == own).any())
 

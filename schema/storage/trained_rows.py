@@ -7,7 +7,7 @@ import numpy as np
 from ..corpus.splits import row_key
 from ..corpus.utterance import Utterance
 from ..errors import InputError
-from ..text.words import words
+from ..text.key_words import key_words
 from .model_card import TRAINED_ROWS_FILE
 
 
@@ -20,6 +20,6 @@ class TrainedRows:
             raise InputError(f"the model's {TRAINED_ROWS_FILE} is damaged") from None
 
     def __contains__(self, utterance: Utterance) -> bool:
-        said = words(utterance.transcript, self._language)
+        said = key_words(utterance.transcript, self._language)
         keys = [row_key(utterance.id, said), row_key(None, said)]
         return bool((self._sorted_keys.take(np.searchsorted(self._sorted_keys, keys), mode="clip") == keys).any())

@@ -2,7 +2,10 @@
 
 import json
 import re
+import threading
+from base64 import b64decode
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, Self
 
 import grpc
@@ -12,17 +15,17 @@ from tensorflow_serving.apis.model_service_pb2_grpc import ModelServiceStub
 from tensorflow_serving.apis.predict_pb2 import PredictRequest
 from tensorflow_serving.apis.prediction_service_pb2_grpc import PredictionServiceStub
 
-from ...schema import limits, signatures
-from ...schema.answer import Answer
+from ...resolution.knowledge import Knowledge
+from ...resolution.resolver import Resolver
+from ...schema import signatures
+from ...schema.answer import Answer, Prediction
 from ...schema.errors import InputError
 from ...schema.request import Request
-from ...schema.serving_contract import MODEL_NAME, REQUEST_BYTES
-from ...schema.signatures import answers_from, inputs_for
+from ...schema.serving_contract import LOADED_VERSIONS, MODEL_NAME, REQUEST_BYTES
+from ...schema.signatures import inputs_for, predictions_from
 from ..batching import answer_in_batches
-from ..request_lines import with_values
 from ..status import ServingError
 from ..tensors import to_array, to_proto
-from .heard import request_from
 
 _ADDRESS = re.compile(r"(?:\[[^\s\]]+\]|[^\s:/]+):([0-9]{1,5})")
 _MOST_RETRIES = 4  # gRPC's own limit
@@ -62,19 +65,34 @@ class Client:
         else:
             self._channel = grpc.insecure_channel(address, _channel_options(retries))
         self._predictions, self._models = PredictionServiceStub(self._channel), ModelServiceStub(self._channel)
+        self._resolvers, self._fetching = dict[str, Resolver](), threading.Lock()  # by model id, the newest last
 
-    def predict(self, heard: object, values: Mapping[str, Sequence[str]] | None = None) -> Answer:
-        """`heard` is a text, a list of texts or (text, confidence) pairs, best first, or a vendor's response.
+    def predict(self, heard: object, values: Mapping[str, Sequence[str]] | None = None, **keys: Any) -> Answer:
+        """`heard` is a text, a list of texts or (text, confidence) pairs, best first, or a recogniser's response.
 
-        `values` are the caller's own, by slot, such as contacts.
+        `values` are the caller's own, by slot, such as contacts. `keys` are a request's others: `now` and `context`.
         """
-        return self.predict_batch([with_values(request_from(heard), values) if values else heard])[0]
+        return self.predict_batch([Request.parse(heard).with_keys({"values": values, **keys})])[0]
 
     def predict_batch(self, utterances: Iterable[object]) -> list[Answer]:
         """Any number of what `predict` takes, answered in order. All are checked before any is sent."""
         if isinstance(utterances, str | bytes | Mapping):
             raise InputError("predict_batch takes a list of utterances; for one, use predict")
-        return answer_in_batches([_cut(request_from(heard)) for heard in utterances], self._answer)
+        requests = list(map(Request.parse, utterances))
+        for request in requests:
+            self.check(request)
+        return answer_in_batches(requests, self._answer)
+
+    def check(self, request: Request) -> None:
+        """Raises InputError if the request names a slot that the served model does not have."""
+        if not (request.values or request.context.expects):
+            return
+        for known in list(self._resolvers.values())[-1:]:
+            with suppress(InputError):  # a version pushed since may have the slot
+                known.check(request)
+                return
+        if resolver := self._predicted([Request.of_text("")])[1]:
+            resolver.check(request)
 
     def versions(self) -> list[int]:
         """Those that the server has ready, oldest first."""
@@ -93,27 +111,44 @@ class Client:
         self.close()
 
     def _answer(self, requests: Sequence[Request]) -> list[Answer]:
-        (signature, inputs), types = inputs_for(requests), {signatures.CONFIDENCES_INPUT: np.float32}
+        predictions, resolver = self._predicted(requests)
+        return list(map(resolver.resolve, requests, predictions)) if resolver else [it.answer for it in predictions]
+
+    def _predicted(self, requests: Sequence[Request]) -> tuple[list[Prediction], Resolver | None]:
+        """With the resolver of the version that answered. A model of 0.1.0 has none."""
+        outputs, version = self._run(*inputs_for(requests), self._pin)
+        predictions = predictions_from(outputs)
+        if not (model_id := predictions[0].model_id):
+            return predictions, None
+        if (resolver := self._resolvers.get(model_id)) is None:
+            with self._fetching:
+                resolver = self._resolvers.get(model_id) or self._fetch_resolver(model_id, version)
+        return predictions, resolver
+
+    def _fetch_resolver(self, model_id: str, version: int) -> Resolver:
+        inputs = {signatures.MODEL_ID_INPUT: [model_id.encode()]}
+        outputs, _ = self._run(signatures.RESOLVER_SIGNATURE, inputs, {"version": {"value": version}})
+        if not (stored := outputs[signatures.RESOLVER_OUTPUT][0]):
+            raise ServingError(grpc.StatusCode.UNAVAILABLE, f"{self._address}: version {version} changed; try again")
+        resolver = Resolver(Knowledge.from_bytes(b64decode(stored)))
+        self._resolvers = dict([*self._resolvers.items(), (model_id, resolver)][-LOADED_VERSIONS:])
+        return resolver
+
+    def _run(self, signature: str, inputs: Mapping[str, Any], pin: Mapping[str, Any]) -> tuple[dict[str, Any], int]:
+        """The outputs, and the version that gave them."""
+        types = signatures.INPUT_TYPES
         request = PredictRequest(
-            model_spec={"name": self._model_name, "signature_name": signature, **self._pin},
+            model_spec={"name": self._model_name, "signature_name": signature, **pin},
             inputs={name: to_proto(np.array(rows, types.get(name, object))) for name, rows in inputs.items()},
         )
         response = self._call(self._predictions.Predict, request)
-        outputs: dict[str, Any] = {name: to_array(tensor) for name, tensor in response.outputs.items()}
-        return answers_from(outputs)
+        return {name: to_array(tensor) for name, tensor in response.outputs.items()}, response.model_spec.version.value
 
     def _call(self, method: Callable[..., Any], request: object) -> Any:
         try:
             return method(request, timeout=self._timeout)
         except grpc.RpcError as error:
             raise ServingError(error.code(), f"{self._address}: {error.details()}") from None
-
-
-def _cut(request: Request) -> Request:
-    """The model reads no further. One character more lets it report the cut."""
-    return Request(
-        tuple((text[: limits.TEXT_CHARACTERS + 1], score) for text, score in request.hypotheses), request.values
-    )
 
 
 def _channel_options(retries: int) -> list[tuple[str, Any]]:
@@ -129,6 +164,7 @@ def _channel_options(retries: int) -> list[tuple[str, Any]]:
             "grpc.service_config",
             json.dumps({"methodConfig": [{"name": [{}], "retryPolicy": policy}] if retries else []}),
         ),
+        ("grpc.max_receive_message_length", -1),  # a resolver holds the catalogues
         ("grpc.service_config_disable_resolution", 1),
         # A request that outgrows this buffer is not retried.
         ("grpc.per_rpc_retry_buffer_size", REQUEST_BYTES),

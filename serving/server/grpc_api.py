@@ -17,7 +17,7 @@ from ..tensors import to_proto
 from .admission import Admission, Ticket
 from .grpc_reading import MessageReader
 from .inference import Columns, size_of
-from .model_service import ModelService, Prediction
+from .model_service import ModelService, PredictCall
 from .protobuf_parsing import parse_message
 
 type Method = Callable[[Ticket, bytes], Awaitable[bytes]]
@@ -74,7 +74,7 @@ async def _predict(service: ModelService, ticket: Ticket, message: bytes) -> byt
     return await ticket.convert(size_of(outputs), _response, prediction, outputs)
 
 
-def _response(prediction: Prediction, outputs: Columns) -> bytes:
+def _response(prediction: PredictCall, outputs: Columns) -> bytes:
     spec = {"name": MODEL_NAME, "version": {"value": prediction.model.version}, "signature_name": prediction.signature}
     tensors = {name: to_proto(column) for name, column in outputs.items()}
     return PredictResponse(model_spec=spec, outputs=tensors).SerializeToString()

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from ...resolution.resolver import Resolver
 from ...schema.errors import InputError
 from ...schema.serving_contract import LOADED_VERSIONS
 from ...schema.storage.model_card import ModelCard
@@ -17,6 +18,7 @@ class LoadedModel:
     version: int
     session: Session
     card: ModelCard
+    resolver: Resolver
 
 
 class LoadedVersions:
@@ -46,7 +48,8 @@ class LoadedVersions:
             return
         self._tried[version] = stamp
         try:
-            self.models = self.models | {version: LoadedModel(version, checked_session(folder), ModelCard.read(folder))}
+            model = LoadedModel(version, checked_session(folder), ModelCard.read(folder), Resolver.read(folder))
+            self.models = self.models | {version: model}
         except Exception as error:  # whatever is wrong with one version, the others are still served
             fault = str(error) if isinstance(error, InputError) else f"{folder} does not load: {error!r}"
             self._report(fault)

@@ -31,7 +31,7 @@ SIGNATURE_FIELD = "signature_def"
 
 
 @dataclass(frozen=True)
-class Prediction:
+class PredictCall:
     """A Predict request that has been checked against its signature."""
 
     model: LoadedModel
@@ -50,7 +50,7 @@ class ModelService:
     def __init__(self, versions: LoadedVersions) -> None:
         self._versions = versions
 
-    def prediction(self, request: PredictRequest) -> Prediction:
+    def prediction(self, request: PredictRequest) -> PredictCall:
         model = self.find(_spec_of(request))
         name, signature = _signature(model.session, request.model_spec)
         wanted = list(request.output_filter or signature.outputs)
@@ -58,7 +58,7 @@ class ModelService:
             raise ServingError.invalid(f"output tensor alias not found in signature: {min(unknown)}")
         if len(set(wanted)) < len(wanted):
             raise ServingError.invalid("duplicate output tensor alias")
-        return Prediction(model, name, _inputs(request.inputs, signature.inputs), wanted)
+        return PredictCall(model, name, _inputs(request.inputs, signature.inputs), wanted)
 
     def status(self, request: GetModelStatusRequest) -> GetModelStatusResponse:
         spec, faults, loaded = _spec_of(request), self._versions.faults, self._versions.models

@@ -1,4 +1,4 @@
-"""TF Serving's REST API, in front of a ModelService."""
+"""TF Serving's REST API and `/v1/understand`, in front of a ModelService."""
 
 import re
 from typing import Any
@@ -10,11 +10,13 @@ from tensorflow_serving.apis.get_model_status_pb2 import GetModelStatusRequest
 from tensorflow_serving.apis.model_pb2 import ModelSpec
 from tensorflow_serving.apis.predict_pb2 import PredictRequest
 
+from ...schema.serving_contract import MODEL_NAME
 from ..status import ServingError
 from . import rest_json
 from .admission import Ticket
 from .inference import size_of
-from .model_service import SIGNATURE_FIELD, ModelService, Prediction
+from .model_service import SIGNATURE_FIELD, ModelService, PredictCall
+from .understand import understand
 
 _PATH = re.compile(
     r"/v1/models/(?P<name>[^/:]+)(?:/versions/(?P<version>[0-9]{1,18})|/labels/(?P<label>[^/:]+))?"
@@ -24,6 +26,8 @@ _PATH = re.compile(
 
 
 async def rest_reply(service: ModelService, ticket: Ticket, request: web.BaseRequest, body: bytes) -> bytes:
+    if (request.method, request.path) == ("POST", "/v1/understand"):
+        return await understand(ticket, service.find(ModelSpec(name=MODEL_NAME)), body)
     if parts := _PATH.fullmatch(request.path):
         version = parts["version"] and {"value": int(parts["version"])}
         spec = ModelSpec(name=parts["name"], version=version, version_label=parts["label"])
@@ -39,7 +43,7 @@ async def rest_reply(service: ModelService, ticket: Ticket, request: web.BaseReq
     raise ServingError.invalid(f"Malformed request: {request.method} {request.path}")
 
 
-def _prediction(service: ModelService, spec: ModelSpec, body: bytes) -> tuple[Prediction, bool]:
+def _prediction(service: ModelService, spec: ModelSpec, body: bytes) -> tuple[PredictCall, bool]:
     document = rest_json.parse_body(body)
     spec.signature_name = document[rest_json.SIGNATURE]
     request = PredictRequest(model_spec=spec, inputs=rest_json.input_tensors(document, service.input_types(spec)))

@@ -107,3 +107,17 @@ def test_a_requests_own_values_reach_no_other_request(model):
     own = Request(heard, (("room", "The Loft"), ("room", "Kitchenn"), ("room", "Kit Chen")))
     answers = model.answer([Request(heard), own, Request(heard)])
     assert [slot.value for answer in answers for slot in answer.slots] == ["kitchen", "Kit Chen", "kitchen"]
+
+
+def test_an_empty_first_hypothesis_leaves_the_slots_to_the_next_credible_one(model):
+    said = "turn on the kitchen lights"
+    lists = [(("", None), (said, None)), ((" . ", 0.5), ("", 0.4), (said, 0.4)), (("", 0.9), (said, 0.001))]
+    slots = [[(slot.name, slot.value) for slot in answer.slots] for answer in model.answer(list(map(Request, lists)))]
+    assert slots == [[("room", "kitchen")], [("room", "kitchen")], []]
+
+
+def test_types_and_a_callers_own_names_find_slots_that_training_never_had(model):
+    heard = (("order a pizza for twenty five bucks and turn on the zol ar lights", None),)
+    (answer,) = model.answer([Request(heard, (("room", "Zolar"),))])
+    resolved = {slot.name: slot.resolved for slot in answer.slots}
+    assert (resolved["amount"], resolved["room"]) == ({"amount": 25, "currency": "USD"}, "Zolar")

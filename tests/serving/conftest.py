@@ -14,8 +14,10 @@ import grpc
 import pytest
 
 from misheard.schema.answer import Answer
+from misheard.schema.request import Request
+from misheard.schema.signatures import answers_from, inputs_for
 from misheard.schema.storage.run_folder import RunFolder
-from misheard.serving.request_lines import request_from_json
+from misheard.serving.runtime.c_api import Session
 from misheard.serving.runtime.local_model import LocalModel
 
 
@@ -99,11 +101,18 @@ def lines(demo_rows):
 
 @pytest.fixture(scope="session")
 def requests(lines):
-    return [request_from_json(line) for line in lines]
+    return [Request.from_json(line) for line in lines]
 
 
 @pytest.fixture(scope="session")
-def predicted(misheard, trained_run, lines):
+def predicted(trained_run, requests):
+    """What the model itself answers to `lines`, each sent alone."""
+    session = Session(RunFolder(trained_run).served())
+    return [answers_from(session.run(*inputs_for([request])))[0] for request in requests]
+
+
+@pytest.fixture(scope="session")
+def resolved(misheard, trained_run, lines):
     """What `misheard predict` answers to `lines`."""
     done = misheard("predict", trained_run, stdin="".join(json.dumps(line) + "\n" for line in lines))
     assert done.returncode == 0, done.stderr
@@ -115,9 +124,11 @@ def assert_same():
     """Compares answers. The order of a float sum depends on the batch's shape, so a last digit may differ."""
 
     def split(answer):
-        ranked = [answer, *answer.next_intents]
-        labels = replace(answer, confidence=0, next_intents=tuple(each.intent for each in answer.next_intents))
-        return labels, [each.confidence for each in ranked]
+        slots = tuple(replace(slot, confidence=0, alternatives=()) for slot in answer.slots)
+        intents = tuple(each.intent for each in answer.next_intents)
+        alternatives = [each for slot in answer.slots for each in slot.alternatives]
+        doubted = [answer, *answer.next_intents, *answer.slots, *alternatives]
+        return replace(answer, confidence=0, slots=slots, next_intents=intents), [each.confidence for each in doubted]
 
     def compare(answers, expected):
         for (labels, confidences), wanted in zip(map(split, answers), map(split, expected), strict=True):

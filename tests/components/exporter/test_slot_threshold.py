@@ -1,15 +1,17 @@
 import pytest
 
-from misheard.components.exporter.slot_threshold import best_threshold
-from misheard.schema.answer import Answer, FoundSlot
+from misheard.components.exporter.slot_threshold import DevPrediction, best_threshold
+from misheard.schema.answer import Answer, FoundSlot, Prediction
 from misheard.schema.corpus.utterance import Slot, Utterance
+from misheard.schema.request import Request
 
 SAID = Utterance("play jazz", "play", slots=(Slot("genre", "jazz", 5, 9),))
 RIGHT, MISHEARD, MADE_UP = ("genre", "jazz"), ("genre", "chess"), ("room", "play")
 
 
-def case(slot, sureness):
-    return SAID, Answer(None, "play", 1.0, False, (FoundSlot(*slot, 0, 4, slot[1]),), (), False), [sureness]
+def case(slot, presence):
+    answer = Answer(None, "play", 1.0, False, (FoundSlot(*slot, 0, 4, slot[1]),), (), False)
+    return DevPrediction(SAID, Request.of_text("play jazz"), Prediction(answer), [presence])
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,9 @@ def test_it_learns_with_every_loss_and_is_served_by_linked_ops(preset, tiny_enco
     network.set_weights(trained.get_weights())
     novelty = Novelty(np.random.default_rng(0).normal(size=(9, network.encoder.width)), np.zeros(9))
     decision = Decision(None, novelty, 1.0, 0.0, np.inf)
-    ServedModel(network, inputs, LABELS, Normaliser("xx"), Sounds("xx"), decision, None).save(str(tmp_path / "model"))
+    ServedModel(network, inputs, LABELS, Normaliser("xx"), Sounds("xx"), decision, None).save(
+        str(tmp_path / "model"), b""
+    )
     session, requests = Session(tmp_path / "model"), list(map(Request.of_text, [*TEXTS, "it " * 30]))
     assert not unlinked_ops(session.meta_graph.graph_def)
     answers = answers_from(session.run(*inputs_for(requests)))

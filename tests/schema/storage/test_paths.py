@@ -7,10 +7,13 @@ from types import SimpleNamespace
 import pytest
 
 from misheard.cli.main import main
+from misheard.pipeline.config import Config
+from misheard.pipeline.evaluating.folder import EvaluationFolder
 from misheard.schema.errors import InputError
 from misheard.schema.storage.atomic_writes import write_text
 from misheard.schema.storage.model_card import ModelCard
 from misheard.schema.storage.paths import require_local
+from misheard.schema.storage.run_folder import RunFolder
 
 
 @pytest.fixture(autouse=True)
@@ -74,3 +77,26 @@ def test_a_write_takes_no_other_file_for_its_own(tmp_path):
     (backup := tmp_path / f".result.{os.getpid()}").write_text("mine")
     write_text(tmp_path / "result", "new")
     assert backup.read_text() == "mine"
+
+
+def test_a_log_of_the_users_own_does_not_make_a_folder_an_evaluation(tmp_path):
+    (tmp_path / "evaluate.log").touch()
+    (tmp_path / "errors.csv").write_text("mine")
+    with pytest.raises(InputError, match="holds no earlier evaluation"):
+        EvaluationFolder.create(RunFolder("run"), tmp_path)
+    assert (tmp_path / "errors.csv").read_text() == "mine"
+    for _ in range(2):
+        EvaluationFolder.create(RunFolder("run"), tmp_path / "new")
+
+
+def test_compare_leaves_another_comparison_alone(capsys):
+    Path("comparison.json").write_text("{}")
+    assert main(["compare", "a.csv", "--out", "."]) == 2
+    assert "comparison.json is in the way" in capsys.readouterr().err
+
+
+def test_python_and_configs_refuse_urls_too():
+    Path("c.yaml").write_text("catalogues:\n  city: s3://bucket/cities.txt\n")
+    for call in lambda: Config.load("c.yaml"), lambda: RunFolder("s3://bucket/run"):
+        with pytest.raises(InputError, match="is a URL"):
+            call()

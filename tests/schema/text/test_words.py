@@ -4,6 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from misheard.schema.corpus.splits import row_key, split_key
+from misheard.schema.corpus.utterance import Utterance
 from misheard.schema.text.key_words import key_words
 from misheard.schema.text.words import locate_words, words
 
@@ -99,3 +101,9 @@ def test_an_amount_reads_back_as_its_value_however_it_is_written(amount):
 )
 def test_the_words_behind_stored_keys_never_change(written, stored):
     assert key_words(written, "en") == stored.split()
+
+
+def test_a_row_keeps_its_split_when_its_words_improve():
+    assert split_key(Utterance(transcript="send $1950", intent="pay"), "en") == row_key(
+        None, ["send", "nineteen", "fifty", "dollars"]
+    )

@@ -29,7 +29,7 @@ class Relay(services.PredictionServiceServicer):
         self.stub, self.faults, self.calls, self.released = stub, [], 0, threading.Event()
 
     def Predict(self, request, context):
-        self.calls += 1
+        self.calls += request.model_spec.signature_name != "resolver"  # fetched once, after the first answer
         if self.faults:
             if (fault := self.faults.pop(0)) is HANG:
                 self.released.wait(30)

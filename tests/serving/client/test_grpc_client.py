@@ -57,14 +57,14 @@ def client(address):
         yield client
 
 
-def test_answers_are_those_of_predict(client, lines, predicted, assert_same):
-    assert_same(client.predict_batch(lines), predicted)
-    assert_same([client.predict(lines[0]["text"])], predicted[:1])
+def test_answers_are_those_of_predict(client, lines, resolved, assert_same):
+    assert_same(client.predict_batch(lines), resolved)
+    assert_same([client.predict(lines[0]["text"])], resolved[:1])
 
 
-def test_more_rows_than_a_request_holds_come_back_in_order(client, lines, predicted, assert_same):
+def test_more_rows_than_a_request_holds_come_back_in_order(client, lines, resolved, assert_same):
     repeats = REQUEST_ROWS // 10 + 1
-    assert_same(client.predict_batch(iter(lines[:10] * repeats)), predicted[:10] * repeats)
+    assert_same(client.predict_batch(iter(lines[:10] * repeats)), resolved[:10] * repeats)
     assert client.predict_batch([]) == []
 
 
@@ -91,8 +91,8 @@ def test_a_version_pin(address):
     assert failure.value.code == StatusCode.NOT_FOUND
 
 
-def test_predict_with_a_server(misheard, address, lines, predicted, assert_same):
+def test_predict_with_a_server(misheard, address, lines, resolved, assert_same):
     done = misheard("predict", "--server", address, stdin="{\n" + "".join(json.dumps(line) + "\n" for line in lines))
     fault, *replies = map(json.loads, done.stdout.splitlines())
     assert (done.returncode, done.stderr) == (2, f"misheard: {fault['error']}\n")
-    assert_same(list(map(Answer.from_json, replies)), predicted)
+    assert_same(list(map(Answer.from_json, replies)), resolved)

@@ -55,9 +55,9 @@ def test_only_the_first_dimension_of_an_input_is_free(session):
             assert first == -1 and all(size > 0 for size in others)
 
 
-def test_threads_share_a_session(local_model, requests, predicted, assert_same):
+def test_threads_share_a_session(local_model, requests, resolved, assert_same):
     with ThreadPoolExecutor(8) as threads:
-        assert_same(list(threads.map(lambda request: local_model.answer([request])[0], requests)), predicted)
+        assert_same(list(threads.map(lambda request: local_model.answer([request])[0], requests)), resolved)
 
 
 def test_errors_carry_tensorflows_code(session, tmp_path):

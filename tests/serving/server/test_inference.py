@@ -66,7 +66,7 @@ def test_an_overlong_row_is_truncated_in_every_signature():
 @pytest.mark.parametrize(
     ("text", "values", "cause"),
     [
-        (b"go", b"room\tloft\nrom\tden", 'the slot "rom", which the model does not have; its slots are room, time'),
+        (b"go", b"room\tloft\nrom\tden", 'the slot "rom", which the model does not have. Did you mean "room"'),
         (b"go", b"room loft", 'the slot "room loft"'),
         (b"go", b"room\tloft\n" * 2001, "more private values than the limit of 2,000"),
         (b"go", b"room\t" + b"x" * 201, "201 characters; the limit is 200"),

@@ -22,6 +22,7 @@ class Model:
 def run(tmp_path, monkeypatch):
     monkeypatch.setattr("misheard.serving.server.loaded_versions.checked_session", Model)
     monkeypatch.setattr("misheard.serving.server.loaded_versions.ModelCard.read", lambda folder: None)
+    monkeypatch.setattr("misheard.serving.server.loaded_versions.Resolver.read", lambda folder: None)
     return RunFolder(tmp_path)
 
 

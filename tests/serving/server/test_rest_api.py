@@ -3,12 +3,14 @@
 import base64
 import json
 from urllib.error import HTTPError
+from urllib.parse import urljoin
 from urllib.request import Request, urlopen
 
 import numpy as np
 import pytest
 
 from misheard.schema.answer import Answer
+from misheard.schema.outputs import read_record
 from misheard.schema.serving_contract import REQUEST_BYTES, REQUEST_ROWS
 from misheard.schema.signatures import answers_from, inputs_for
 
@@ -18,7 +20,12 @@ def call(server):
     def send(path, body=None, headers=None):
         data = body if isinstance(body, bytes | None) else json.dumps(body, default=bytes.decode).encode()
         try:
-            response = urlopen(Request(server.url + path, data, headers or {}), timeout=60)
+            response = urlopen(
+                Request(
+                    urljoin(server.url, path) if path.startswith("/v1") else server.url + path, data, headers or {}
+                ),
+                timeout=60,
+            )
         except HTTPError as error:
             response = error
         with response:
@@ -41,7 +48,7 @@ def answers(reply):
     assert status == 200, body
     if "outputs" in body:
         return answers_from({name: np.array(column, object) for name, column in as_bytes(body["outputs"]).items()})
-    return [Answer.from_outputs(row) for row in as_bytes(body["predictions"])]
+    return [read_record(Answer, row) for row in as_bytes(body["predictions"])]
 
 
 @pytest.mark.parametrize(
@@ -70,6 +77,30 @@ def test_hypotheses_in_rows_and_columns(call, requests, predicted, assert_same):
 def test_invalid_utf8_harms_no_other_row(call, lines, predicted, assert_same):
     body = b'{"instances": ["wake me at \xff", %s]}' % json.dumps(lines[0]["text"]).encode()
     assert_same(answers(call(":predict", body))[1:], predicted[:1])
+
+
+def test_understand_takes_and_gives_what_predict_does(call, lines, resolved, assert_same):
+    status, answers = call("/v1/understand", lines)
+    assert status == 200
+    assert_same(map(Answer.from_json, answers), resolved)
+    assert_same([Answer.from_json(call("/v1/understand", lines[0])[1])], resolved[:1])
+    google = {"results": [{"alternatives": [{"transcript": lines[0]["text"]}]}]}
+    assert call("/v1/understand", google)[1]["intent"] == resolved[0].intent
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ({"text": "hi", "valeus": {}}, 'unknown key "valeus"'),
+        ([{"text": "hi"}, {"text": "hi", "values": {"rom": ["Loft"]}}], 'request 1: "values" names the slot "rom"'),
+        ({"text": "hi", "now": "today"}, "with its offset"),
+        (["hi"] * (REQUEST_ROWS + 1), "the limit is 256"),
+        (7, "recogniser"),
+    ],
+)
+def test_understand_names_a_fault(call, body, cause):
+    status, reply = call("/v1/understand", body)
+    assert status == 400 and cause in reply["error"]
 
 
 def test_status_and_metadata(call):

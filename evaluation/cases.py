@@ -9,7 +9,7 @@ from ..schema.corpus.rows import TRANSCRIPT
 from ..schema.corpus.utterance import Utterance
 from ..schema.text.words import words
 from ..speech.alignment import word_error_rate
-from .measures import INTENT_ERROR, SEMER, Score
+from .measures import INTENT_ERROR, SEMER, labelled_slots
 from .outcomes import CANDIDATE, Outcome
 
 
@@ -34,16 +34,11 @@ class Case:
         return self.outcome.answers[CANDIDATE]
 
     def errors(self, figure: str = SEMER, model: str = CANDIDATE) -> int:
-        """Those that INTENT_ERROR or SEMER counts."""
-        return _errors(self.outcome.scores[model], figure)
-
-    def chances(self, figure: str = SEMER) -> int:
-        """What the figure divides the errors by."""
-        return 1 if figure == INTENT_ERROR else 1 + len(self.utterance.slots)
+        return self.outcome.scores[model].errors(figure)
 
     def gap(self, figure: str = SEMER) -> int:
         """How many more errors than on the transcript."""
-        return self.errors(figure) - _errors(self.on_transcript.scores[CANDIDATE], figure)
+        return self.errors(figure) - self.on_transcript.scores[CANDIDATE].errors(figure)
 
 
 def cases_by_view(outcomes: Iterable[Outcome], language: str) -> dict[str, list[Case]]:
@@ -61,14 +56,10 @@ def cases_by_view(outcomes: Iterable[Outcome], language: str) -> dict[str, list[
 
 def error_figures(cases: Iterable[Case]) -> list[str]:
     """Without slots, SemER is intent error again. The last is the fullest."""
-    has_slots = any(case.utterance.slots or case.answer.slots for case in cases)
+    has_slots = any(labelled_slots(case.utterance) or case.answer.slots for case in cases)
     return [INTENT_ERROR, SEMER] if has_slots else [INTENT_ERROR]
 
 
 def word_error(cases: Sequence[Case]) -> float:
     """In percent."""
     return 100 * word_error_rate((case.said, case.heard) for case in cases)
-
-
-def _errors(score: Score, figure: str) -> int:
-    return score.wrong_intent if figure == INTENT_ERROR else score.semantic_errors

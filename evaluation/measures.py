@@ -2,7 +2,6 @@
 
 import json
 from collections import Counter
-from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -30,14 +29,9 @@ class Score:
         errors, missed = wrong_slots(utterance, answer, language)
         return cls(int(answer.intent != utterance.intent), errors.total(), len(labelled_slots(utterance)) - len(missed))
 
-    @property
-    def semantic_errors(self) -> int:
-        """The intent counts as one slot."""
-        return self.wrong_intent + self.slot_errors
-
-    def errors(self, figure: str) -> int:
+    def errors(self, figure: str = SEMER) -> int:
         """Intent error and SemER are each a sum of these, over a sum of `chances`."""
-        return self.wrong_intent if figure == INTENT_ERROR else self.semantic_errors
+        return self.wrong_intent if figure == INTENT_ERROR else self.wrong_intent + self.slot_errors
 
 
 def chances(utterance: Utterance, figure: str) -> int:
@@ -85,15 +79,25 @@ class Tally:
         return {COUNT: self.out_of[INTENT_ERROR], **{name: 100 * share for name, share in shares.items()}}
 
 
-def wrong_slots(utterance: Utterance, answer: Answer, language: str) -> tuple[Counter[str], list[str]]:
-    """The errors by slot name, and the true values missed. A wrong value under the right name is one substitution.
+def wrong_slots(utterance: Utterance, answer: Answer, language: str) -> tuple[Counter[str], list[Slot | ImpliedSlot]]:
+    """The errors by slot name, and the labelled slots missed. A wrong value under the right name is one substitution.
 
     A slot is compared by its resolved value where the row gives one, and otherwise by its words.
     """
     resolved = {slot.name for slot in labelled_slots(utterance) if slot.resolved is not None}
-    wanted, given = (_comparable(slots, resolved, language) for slots in (labelled_slots(utterance), answer.slots))
-    missed, spurious = list((wanted - given).elements()), (given - wanted).elements()
-    return Counter(name for name, _ in missed) | Counter(name for name, _ in spurious), [value for _, value in missed]
+
+    def compared(slot: Any) -> tuple[str, str]:
+        value = slot.resolved if slot.name in resolved and slot.resolved is not None else slot.value
+        text = value if isinstance(value, str) else json.dumps(value, sort_keys=True)
+        return slot.name, comparable_value(text, language)
+
+    spurious, missed = list(map(compared, answer.slots)), []
+    for slot in labelled_slots(utterance):
+        if compared(slot) in spurious:
+            spurious.remove(compared(slot))
+        else:
+            missed.append(slot)
+    return Counter(slot.name for slot in missed) | Counter(name for name, _ in spurious), missed
 
 
 @lru_cache(maxsize=10_000)
@@ -104,11 +108,3 @@ def comparable_value(value: str, language: str) -> str:
 
 def labelled_slots(utterance: Utterance) -> tuple[Slot | ImpliedSlot, ...]:
     return (*utterance.slots, *utterance.implied)
-
-
-def _comparable(slots: Iterable[Any], resolved: Container[str], language: str) -> Counter[tuple[str, str]]:
-    def compared(slot: Any) -> str:
-        value = slot.resolved if slot.name in resolved and slot.resolved is not None else slot.value
-        return comparable_value(value if isinstance(value, str) else json.dumps(value, sort_keys=True), language)
-
-    return Counter((slot.name, compared(slot)) for slot in slots)

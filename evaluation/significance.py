@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from scipy import signal, stats
 
-_Z_95 = float(stats.norm.ppf(0.975))
+# Under this many rows, the 95% interval of an error rate near 15% is wider than 5 points either way.
+ENOUGH_ROWS = 200
 _LEAST_IN_A_CLASS = 10  # under which the chi-squared test is unreliable
 
 
@@ -66,28 +66,3 @@ def share_interval(percent: float, count: int) -> tuple[float, float]:
     """Wilson's 95% interval of a percentage of `count`."""
     low, high = stats.binomtest(round(percent * count / 100), count).proportion_ci(method="wilson")
     return 100 * float(low), 100 * float(high)
-
-
-@dataclass(frozen=True)
-class Rate:
-    """Errors for each hundred chances of one, with its standard error."""
-
-    points: float
-    standard_error: float
-
-    @classmethod
-    def of(cls, errors: Sequence[int], chances: Sequence[int]) -> "Rate":
-        """One value of each for each cluster, since the errors within one are not independent."""
-        rate = sum(errors) / sum(chances)
-        squares = float(np.square(np.subtract(errors, np.multiply(rate, chances))).sum())
-        # As if two more clusters were one error off, so that a few that happen to agree don't pass for certainty.
-        return cls(100 * rate, 100 * (squares + 2) ** 0.5 / sum(chances))
-
-    @property
-    def interval(self) -> tuple[float, float]:
-        return self.points - _Z_95 * self.standard_error, self.points + _Z_95 * self.standard_error
-
-    @property
-    def p_value(self) -> float:
-        """One-sided p-value of a rate so far above zero."""
-        return float(stats.norm.sf(self.points / self.standard_error))

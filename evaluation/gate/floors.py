@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ...schema.corpus.rows import TRANSCRIPT
 from ...schema.text.words import words
+from ..measures import labelled_slots
 from ..outcomes import CANDIDATE, Outcome
 from ..significance import guessing_p_value
 from .regressions import LEAST_ROWS
@@ -16,7 +17,7 @@ MOST_ABSTAINED, MOST_RIGHT_ABSTAINED = 0.8, 0.6
 def floor_faults(views: Sequence[Outcome], language: str) -> Iterator[str]:
     transcripts = [outcome for outcome in views if outcome.view.name == TRANSCRIPT]
     unlearnt = _unlearnt_intents(transcripts, language) if _chooses_intents(views) else _unlearnt_slots(transcripts)
-    if fault := unlearnt or _abstaining(views):
+    if fault := unlearnt or _abstaining(views, transcripts):
         yield fault
 
 
@@ -28,8 +29,7 @@ def _chooses_intents(views: Sequence[Outcome]) -> bool:
     return any(outcome.answers[CANDIDATE].next_intents for outcome in views)
 
 
-def _abstaining(views: Sequence[Outcome]) -> str | None:
-    transcripts = [outcome for outcome in views if outcome.view.name == TRANSCRIPT]
+def _abstaining(views: Sequence[Outcome], transcripts: Sequence[Outcome]) -> str | None:
     right = [outcome for outcome in transcripts if not outcome.scores[CANDIDATE].wrong_intent]
     heard = [outcome for outcome in views if outcome.view.name != TRANSCRIPT and outcome.view.text.strip()]
     for outcomes, most, what in (
@@ -44,7 +44,7 @@ def _abstaining(views: Sequence[Outcome]) -> str | None:
 
 
 def _unlearnt_slots(transcripts: Sequence[Outcome]) -> str | None:
-    if not (slots := sum(len(outcome.view.utterance.slots) for outcome in transcripts)):
+    if not (slots := sum(len(labelled_slots(outcome.view.utterance)) for outcome in transcripts)):
         return "train has only one intent and the test split has no slots, so there is nothing for a model to tell"
     if (errors := sum(outcome.scores[CANDIDATE].slot_errors for outcome in transcripts)) >= slots:
         return f"it has one intent, and makes {errors:,} errors on the test transcripts' {slots:,} slots"

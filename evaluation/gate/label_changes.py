@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Set
 from copy import replace
+from typing import Any
 
 from ...schema.answer import Answer
 from ...schema.corpus.utterance import Utterance
@@ -49,6 +50,7 @@ class LabelChanges:
                 yield outcome
             elif self._successor(INTENT, outcome.view.utterance.intent):
                 utterance = self._renamed(outcome.view.utterance)
+                utterance = replace(utterance, implied=self._renamed_slots(utterance.implied))
                 answers = {model: self._renamed(answer) for model, answer in outcome.answers.items()}
                 scores = {model: Score.of(utterance, answer, language) for model, answer in answers.items()}
                 yield Outcome(View(outcome.view.line, utterance), answers, scores)
@@ -58,8 +60,11 @@ class LabelChanges:
             record,
             intent=self._successor(INTENT, record.intent) or record.intent,
             domain=record.domain and self._successor(DOMAIN, record.domain),
-            slots=tuple(replace(it, name=name) for it in record.slots if (name := self._successor(SLOT, it.name))),
+            slots=self._renamed_slots(record.slots),
         )
+
+    def _renamed_slots(self, slots: Iterable[Any]) -> tuple[Any, ...]:
+        return tuple(replace(slot, name=name) for slot in slots if (name := self._successor(SLOT, slot.name)))
 
     def _successor(self, kind: str, name: str) -> str | None:
         return self._successors.get(Label(kind, name), name)

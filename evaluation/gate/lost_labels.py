@@ -10,7 +10,7 @@ from ...schema.answer import Answer
 from ...schema.corpus.rows import TRANSCRIPT
 from ...schema.corpus.utterance import Utterance
 from ...schema.settings import GateLimits
-from ..measures import comparable_value
+from ..measures import labelled_slots, wrong_slots
 from ..outcomes import CANDIDATE, Outcome
 from ..significance import p_text, sign_flip_p_value
 from .labels import DOMAIN, INTENT, SLOT, Label, listed
@@ -39,6 +39,7 @@ class LabelRecall:
         self._tested = Counter(label for label, _ in hits)
         self._before = Counter(label for (label, _), (old, _) in hits.items() if old)
         self._now = Counter(label for (label, _), (_, new) in hits.items() if new)
+        self._in_reach = {Label(INTENT, intent) for outcome in views for intent in _intents_in_reach(outcome)}
         self._missed = Counter(label for (label, _), (old, new) in hits.items() if old and not new)
 
     def lead(self) -> float:
@@ -61,6 +62,13 @@ class LabelRecall:
         p_value = sign_flip_p_value([1] * len(collapsed) + [-1] * len(gained))
         if p_value < MANY_LABELS * limits.significance and (rare := set(collapsed) - set(lost)):
             yield f"it has lost rare labels that {baseline} gets right ({p_text(p_value)}): {listed(rare)}"
+        elif not lost and (forgotten := self._forgotten(collapsed)):
+            yield f"it no longer answers, or ranks second or third, what {baseline} gets right: {listed(forgotten)}"
+
+    def _forgotten(self, collapsed: list[Label]) -> list[Label]:
+        """Another seed may miss a rare intent, but still ranks it high. So a few that it does not are proof enough."""
+        intents = [label for label in collapsed if label.kind == INTENT and label not in self._in_reach]
+        return intents if len(intents) > 1 and sum(self._before[label] for label in intents) >= LEAST_ROWS else []
 
     def _has_collapsed(self, label: Label, more: Counter[Label], fewer: Counter[Label], margin: float) -> bool:
         points = 100 * (more[label] - fewer[label]) / self._tested[label]
@@ -81,12 +89,18 @@ class LabelRecall:
         return float(stats.binom.sf(lost - 1, before, rate))
 
 
+def _intents_in_reach(outcome: Outcome) -> set[str]:
+    """The candidate's answer, and the true intent if that is among its next best."""
+    answer = outcome.answers[CANDIDATE]
+    return {answer.intent} | ({ranked.intent for ranked in answer.next_intents} & {outcome.view.utterance.intent})
+
+
 def _hits(utterance: Utterance, answer: Answer, language: str) -> dict[Label, bool]:
     """For each of the row's labels, whether it is served."""
-    found = {(slot.name, comparable_value(slot.value, language)) for slot in answer.slots}
     right = {Label(INTENT, utterance.intent): answer.intent == utterance.intent}
     if utterance.domain is not None:
         right[Label(DOMAIN, utterance.domain)] = answer.domain == utterance.domain
-    for slot in utterance.slots:
-        right.setdefault(Label(SLOT, slot.name), (slot.name, comparable_value(slot.value, language)) in found)
+    missed = wrong_slots(utterance, answer, language)[1]
+    for slot in labelled_slots(utterance):
+        right.setdefault(Label(SLOT, slot.name), slot not in missed)
     return {label: is_right and not answer.abstain for label, is_right in right.items()}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ...schema.corpus.rows import TRANSCRIPT
 from ...schema.settings import GateLimits
-from ..measures import FIGURE_NAMES, INTENT_ERROR, SEMER
+from ..measures import FIGURE_NAMES, INTENT_ERROR, SEMER, chances
 from ..outcomes import CANDIDATE, SERVED, Outcome
 from ..significance import holm, p_text, sign_flip_p_value
 
@@ -36,8 +36,8 @@ class PairedErrors:
             # An earlier version is a baseline for having scored best, which is partly luck.
             limits = limits.model_copy(update={"tolerance": 2 * limits.tolerance})
         self._baseline, self._limits = baseline, limits
-        self._rows, self._slots = Counter[str](), Counter[str]()
-        # The candidate's extra errors in each cluster, by view and figure.
+        # By view and figure: what the figure divides by, and the candidate's extra errors in each cluster.
+        self._chances = Counter[tuple[str, str]]()
         self._extra: dict[tuple[str, str], Counter[int]] = defaultdict(Counter)
         self._extra_on_asr = Counter[int]()  # a row's releases are not independent of each other
         for outcome in views:
@@ -47,48 +47,40 @@ class PairedErrors:
         # Without slots SemER is intent error again, and counting it would only weaken the test.
         tests = [
             (view, figure)
-            for view in sorted(self._rows)
-            for figure in (INTENT_ERROR, SEMER)
-            if figure == INTENT_ERROR
-            or self._slots[view]
-            or self._extra[view, SEMER] != self._extra[view, INTENT_ERROR]
+            for view, figure in sorted(self._chances)
+            if figure == INTENT_ERROR or (figure == SEMER and self._has_slots(view))
         ]
         self.comparisons = self._compared(tests, limits.tolerance / 2)
 
     def _add(self, outcome: Outcome, cluster: int) -> None:
         view, new, old = outcome.view.name, outcome.scores[CANDIDATE], outcome.scores[self._baseline]
-        self._rows[view] += 1
-        self._slots[view] += len(outcome.view.utterance.slots)
-        self._extra[view, INTENT_ERROR][cluster] += new.wrong_intent - old.wrong_intent
-        self._extra[view, SEMER][cluster] += new.semantic_errors - old.semantic_errors
+        for figure in (INTENT_ERROR, SEMER):
+            self._chances[view, figure] += chances(outcome.view.utterance, figure)
+            self._extra[view, figure][cluster] += new.errors(figure) - old.errors(figure)
         if view != TRANSCRIPT:
-            self._extra_on_asr[cluster] += new.semantic_errors - old.semantic_errors
+            self._extra_on_asr[cluster] += new.errors(SEMER) - old.errors(SEMER)
+        self._chances[view, _ABSTENTIONS] += 1
         # An abstention is a loss where the other model serves the right intent.
         abstains = outcome.answers[CANDIDATE].abstain
         if abstains != outcome.answers[self._baseline].abstain and not (old if abstains else new).wrong_intent:
             self._extra[view, _ABSTENTIONS][cluster] += 1 if abstains else -1
 
+    def _has_slots(self, view: str) -> bool:
+        return any(sums[view, SEMER] != sums[view, INTENT_ERROR] for sums in (self._chances, self._extra))
+
     def _compared(self, tests: list[tuple[str, str]], usual_gap: float) -> list[Comparison]:
         """Each is tested against the points that two seeds usually differ by, which a large test split would detect."""
-        # Errors for each point.
-        scales = [(self._rows[view] + (self._slots[view] if figure == SEMER else 0)) / 100 for view, figure in tests]
-        extras = [self._extra[test] for test in tests]
         p_values = holm(
-            [sign_flip_p_value(extra.values(), usual_gap * scale) for extra, scale in zip(extras, scales, strict=True)]
+            [sign_flip_p_value(self._extra[test].values(), usual_gap * self._chances[test] / 100) for test in tests]
         )
         return [
-            Comparison(*test, extra.total(), extra.total() / scale, p_value)
-            for test, extra, scale, p_value in zip(tests, extras, scales, p_values, strict=True)
+            Comparison(*test, extra := self._extra[test].total(), 100 * extra / self._chances[test], p_value)
+            for test, p_value in zip(tests, p_values, strict=True)
         ]
 
     def lead(self) -> int:
         """How many fewer errors the baseline makes, over all views."""
         return self._extra[TRANSCRIPT, SEMER].total() + self._extra_on_asr.total()
-
-    def meets_papers_test(self) -> bool:
-        worse = any(self._ground(comparison) for comparison in self.comparisons if comparison.view == TRANSCRIPT)
-        p_better = sign_flip_p_value(-extra for extra in self._extra_on_asr.values())
-        return not worse and p_better < self._limits.significance
 
     def faults(self) -> Iterator[str]:
         baseline, limits = baseline_name(self._baseline), self._limits
@@ -97,7 +89,8 @@ class PairedErrors:
                 figure = f"{FIGURE_NAMES[each.figure]} on {_view_name(each.view)}"
                 yield f"{figure} is {each.points:.1f} points worse than {baseline}'s ({ground})"
         # Seeds differ more here than in errors, since the limits for abstaining are fitted on dev.
-        for each in self._compared([(view, _ABSTENTIONS) for view in sorted(self._rows)], limits.margin / 2):
+        abstentions = [test for test in sorted(self._chances) if test[1] == _ABSTENTIONS]
+        for each in self._compared(abstentions, limits.margin / 2):
             if each.points > limits.margin and each.p_worse < limits.significance:
                 yield (
                     f"on {_view_name(each.view)} it abstains on {each.points:.1f}% more of the rows, "

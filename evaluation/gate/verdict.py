@@ -8,7 +8,8 @@ from ...schema.corpus.rows import TRANSCRIPT
 from ...schema.settings import GateLimits
 from ..clusters import clusters_of
 from ..outcomes import CANDIDATE, SERVED, Outcome
-from . import ENOUGH_ROWS
+from ..significance import ENOUGH_ROWS
+from ..success import Success
 from .floors import floor_faults, floor_name
 from .label_changes import LabelChanges
 from .lost_labels import LabelRecall
@@ -21,7 +22,7 @@ class Verdict:
     reason: str
     comparisons: list[Comparison] = field(default_factory=list)  # with the served model
     too_small: list[str] = field(default_factory=list)  # views
-    # Significantly better on ASR output and no worse on transcripts; None with nothing to compare.
+    # `Success.met`, under the name that stored results have. None with nothing to compare.
     meets_papers_test: bool | None = None
     # The baselines that the candidate has not matched. If it is pushed, the next one is held to these too.
     still_ahead: list[str] = field(default_factory=list)
@@ -45,12 +46,15 @@ def judge(
     # What is worse than the served model is mostly worse than earlier ones too, and is said once.
     faults = [*changes.faults(), *floor_faults(views, language), *next(filter(None, losses), [])]
     rows = Counter(outcome.view.name for outcome in views)
+    success = None
+    if baselines and set(rows) != {TRANSCRIPT}:
+        success = Success.of(((it.view, it.scores[CANDIDATE], it.scores[SERVED]) for it in views), clusters).met
     return Verdict(
         passed=not faults,
         reason="; ".join([*(faults or [_praise(views, baselines)]), *changes.remarks()]),
         comparisons=errors[SERVED].comparisons if baselines else [],
         too_small=sorted(view for view, count in rows.items() if count < ENOUGH_ROWS),
-        meets_papers_test=errors[SERVED].meets_papers_test() if baselines and set(rows) != {TRANSCRIPT} else None,
+        meets_papers_test=success,
         still_ahead=sorted({*_leader(errors), *_leader(recall)}),
     )
 

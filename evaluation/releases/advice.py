@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from statistics import fmean
 
 from ...schema.corpus.utterance import Utterance
 from ...schema.storage.model_card import ModelCard
@@ -15,7 +16,7 @@ from ..measures import FIGURE_NAMES, INTENT_ERROR
 from ..samples import Sample
 from .comparison import worse_than_transcripts
 
-# To keep a model, the rows must rule out more harm than this, in points, and more error, in percent.
+# To keep a model, the rows must rule out more harm than this, in points, and more errors or abstentions, in percent.
 _MARGIN, _MOST_ERROR = 3, 30
 KEEP = Advice(False, f"Keep the model: these rows show that the difference costs it under {_MARGIN} points.")
 
@@ -48,6 +49,14 @@ class Adviser:
                 f"Retraining on the same data will not mend the errors with {listed(hurting)}. Add training rows "
                 "for what is hurt most, or have the recogniser fix the costliest mishearings.",
             )
+        # The errors count an abstention as its best guess, which the caller never gets.
+        for sample in (transcripts, *releases):
+            if (share := 100 * fmean(case.answer.abstain for case in sample.cases)) > _MOST_ERROR:
+                return Advice(
+                    False,
+                    f'The model abstains on {share:.0f}% of the rows of "{sample.name}". '
+                    "Add rows like these to the train and dev splits.",
+                )
         if most_harm > _MARGIN:
             doubt = f"a loss of {most_harm:.1f} points"
         elif (most_error := max(error.high for error in errors.values())) > _MOST_ERROR:

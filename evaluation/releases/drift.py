@@ -11,7 +11,7 @@ from scipy.spatial.distance import jensenshannon
 from ...schema.answer import Answer
 from ...schema.request import Request
 from ...schema.text.words import words
-from ..significance import holm, shift_p_value
+from ..significance import ENOUGH_ROWS, holm, shift_p_value
 from ..slicing import confidence_band
 
 CONFIDENCE, NEW_WORDS, ABSTENTIONS, INTENTS = "ASR confidence", "new words", "abstentions", "predicted intents"
@@ -19,7 +19,6 @@ YES, NO = "yes", "no"
 # On large logs any change is significant. This much is about a rise from 5% to 9%.
 _LEAST_DIVERGENCE = 0.004
 _LISTED = 8
-_ENOUGH_REQUESTS = 200  # with fewer, even a rise from 5% to 10% is not significant
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,7 @@ class Drift:
             Signal(name, sizes[name], p_value, p_value < significance and sizes[name] >= _LEAST_DIVERGENCE)
             for name, p_value in zip(names, p_values, strict=True)
         ]
-        return cls(now, before, signals, min(now.requests, before.requests) < _ENOUGH_REQUESTS)
+        return cls(now, before, signals, min(now.requests, before.requests) < ENOUGH_ROWS)
 
     @property
     def profiles(self) -> list[Profile]:

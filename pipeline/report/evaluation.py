@@ -75,7 +75,7 @@ class Evaluation:
     def hurt_most(self, release: str, by: str = DOMAIN) -> pd.DataFrame:
         """Errors by domain, intent or slot, on the release and on the transcripts of the same rows."""
         rows = [vars(harm) | {"extra": harm.extra} for harm in self.harms(release, by)]
-        return pd.DataFrame(rows, columns=[*vars(Harm()), "extra"]).set_index("name").rename_axis(by)
+        return pd.DataFrame(rows, columns=[*Harm.__annotations__, "extra"]).set_index("name").rename_axis(by)
 
     def mishearings(self, release: str, limit: int = MISHEARINGS_SHOWN) -> pd.DataFrame:
         """How many utterances each broke, and how many it happened in."""

@@ -1,6 +1,9 @@
+from copy import replace
+
 import pytest
 
 from misheard.evaluation.harm import Harm, SlotErrors, harm_by_label, harm_by_slot, slot_errors
+from misheard.schema.corpus.utterance import ImpliedSlot
 
 from ..made_up import answer, cases, row
 
@@ -38,3 +41,11 @@ def test_a_wrong_slot_is_the_recognisers_fault_or_the_models(heard, misheard, wr
 def test_nothing_is_misheard_in_a_transcript():
     views = cases([row("order [item: pizza]s", transcript=answer("order pizzas"))])
     assert slot_errors(views["transcript"], "en") == SlotErrors(0, 1)
+
+
+def test_a_wrongly_resolved_or_implied_value_is_not_blamed_on_the_recogniser():
+    utterance, answers = row("order [item: pizza]", new=answer("border [item: pizza]"))
+    slots = (replace(utterance.slots[0], resolved="P-17"),)
+    heard = cases([(replace(utterance, slots=slots, implied=(ImpliedSlot("count", 1),)), answers)])["new"]
+    assert slot_errors(heard, "en") == SlotErrors(0, 2)
+    assert harm_by_slot(heard, "en") == [Harm("count", 1, 1, 1), Harm("item", 1, 1, 1)]

@@ -4,14 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from misheard.evaluation.significance import (
-    Rate,
-    guessing_p_value,
-    holm,
-    share_interval,
-    shift_p_value,
-    sign_flip_p_value,
-)
+from misheard.evaluation.significance import guessing_p_value, holm, share_interval, shift_p_value, sign_flip_p_value
 
 
 def test_ones_give_mcnemars_exact_test():
@@ -34,11 +27,6 @@ def test_chance_of_guessing_four_balanced_labels():
 
 def test_wilsons_interval():
     assert share_interval(10, 100) == pytest.approx((5.52, 17.44), abs=0.01)
-
-
-def test_a_rates_standard_error_goes_by_clusters():
-    # The residuals are 1.5, -0.5 and -1; their squares are padded with 2.
-    assert Rate.of([3, 0, 0], [3, 1, 2]) == Rate(50, pytest.approx(100 * 5.5**0.5 / 6))
 
 
 def test_a_shift_between_samples():

@@ -10,7 +10,7 @@ from misheard.evaluation.gate.verdict import judge
 from misheard.evaluation.measures import Score
 from misheard.evaluation.outcomes import CANDIDATE, SERVED, Outcome, View
 from misheard.schema.answer import Answer, FoundSlot, RankedIntent
-from misheard.schema.corpus.utterance import Hypothesis, Slot, Utterance
+from misheard.schema.corpus.utterance import Hypothesis, ImpliedSlot, Slot, Utterance
 from misheard.schema.settings import GateLimits
 
 COMMON = [Utterance(f"x common{row}", f"common{row % 10}", domain="common") for row in range(2000)]
@@ -112,6 +112,51 @@ def test_a_label_cannot_wear_away_while_the_totals_improve():
     chain = [model([*rare(2 * step), *COMMON[: 200 - 20 * step]], intent="x") for step in range(5)]
     count, reason = pushed_in_a_chain([*COMMON, *rare(8)], chain[0], chain[1:])
     assert count == 2 and reason.endswith("gets 2 of 8 test sentences right without abstaining, and version 1 gets 8")
+
+
+@pytest.mark.parametrize(("runner_up", "pushed"), [(False, 2), (True, 6)])
+def test_rare_intents_cannot_be_forgotten_one_retraining_at_a_time(runner_up, pushed):
+    singles = [row for number in range(8) for row in rare(1, f"rare{number}", "common")]
+
+    def without(rows):
+        wrong = model(rows, intent="common0")
+        return lambda row: replace(wrong(row), next_intents=(RankedIntent(None, row.intent if runner_up else "x", 0),))
+
+    chain = [without(singles[:count]) for count in range(1, 9)]
+    count, reason = pushed_in_a_chain([*COMMON[:500], *singles, *rare(30)], model(), chain)
+    assert count == pushed and "version 1 gets right" in reason and 'intent "rare0", ' in reason
+
+
+@pytest.mark.parametrize(
+    "labels", [{"implied": (ImpliedSlot("size", "L"),)}, {"slots": (Slot("size", "x", 0, 1, resolved="L"),)}]
+)
+def test_a_slot_is_judged_by_its_resolved_value_under_its_new_name(labels):
+    rows = [replace(row, **labels) for row in COMMON[:4]]
+
+    def verdict(resolved, old_name="size", changes=None):
+        new = model(rows, slots=(FoundSlot("size", "x", 0, 1, "x", resolved),))
+        old = model(rows, slots=(FoundSlot(old_name, "x", 0, 1, "x", "L"),))
+        return verdict_on([*rows, *COMMON[4:]], new, {SERVED: old}, changes)
+
+    assert verdict("L").passed and 'lost the slot "size": it gets 0 of 4' in verdict("S").reason
+    assert (
+        'lost the slot "size"' in verdict("S", "old", label_changes(["old"], ["size"], {"old": "size"}, "slot")).reason
+    )
+
+
+def test_a_removed_implied_slot_is_not_held_against_the_candidate():
+    rows = [replace(row, implied=(ImpliedSlot("size", "L"),)) for row in COMMON[:100]]
+    served = model(rows, slots=(FoundSlot("size", "L", None, None, ""),))
+    (test,) = verdict_on(
+        rows, model(), {SERVED: served}, label_changes(["size"], [], {"size": None}, "slot")
+    ).comparisons
+    assert (test.figure, test.extra_errors) == ("intent_error", 0)
+
+
+def test_points_of_semer_are_out_of_implied_slots_too():
+    rows = [replace(row, implied=(ImpliedSlot("size", "L"),)) for row in COMMON[:100]]
+    served = model(rows[:20], slots=(FoundSlot("size", "L", None, None, ""),))
+    assert "SemER on transcripts is 10.0 points worse" in verdict_on(rows, model(), {SERVED: served}).reason
 
 
 def test_a_baseline_that_has_been_matched_is_let_go():

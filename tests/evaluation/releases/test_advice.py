@@ -91,8 +91,18 @@ def test_keeps_a_model_that_enough_rows_show_to_be_unharmed():
         (distinct(rows(300, new=WRONG, old=WRONG)), False, "will not mend the errors with new"),
         (distinct(rows(297) + rows(3, "unmet")), True, 'never learnt, such as "unmet": 3.'),
         (distinct(rows(240) + rows(60, "right", WRONG, WRONG, WRONG)), True, "is 20.0%, against 5.0%"),
+        (distinct(rows(300, new=answer("hello", confidence=0.1))), False, 'abstains on 100% of the rows of "new"'),
     ],
-    ids=["few rows", "few sentences", "wide interval", "learnt and worse", "both bad", "new intent", "model is off"],
+    ids=[
+        "few rows",
+        "few sentences",
+        "wide interval",
+        "learnt and worse",
+        "both bad",
+        "new intent",
+        "model is off",
+        "mute",
+    ],
 )
 def test_never_keeps_a_model_on_figures_that_do_not_support_it(labelled, retrain, said):
     for headline in headlines(labelled):

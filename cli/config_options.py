@@ -11,12 +11,7 @@ if TYPE_CHECKING:
 
 
 def add_config_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--preset",
-        metavar="NAME",
-        default="default",
-        help=f"one of {', '.join(PRESETS)}",
-    )
+    parser.add_argument("--preset", metavar="NAME", default="default", help=f"one of {', '.join(PRESETS)}")
     parser.add_argument("--config", metavar="FILE", type=Path, help="YAML settings, laid over the preset")
     parser.add_argument(
         "--beam", metavar="NAME=VALUE", action="append", default=[], help="a Beam option, as in runner=FlinkRunner"

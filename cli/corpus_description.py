@@ -16,7 +16,7 @@ from ..speech.alignment import word_errors
 RARE_BELOW = 5
 _EXAMPLES = 10
 
-Words = Callable[[str], tuple[str, ...]]
+type Normaliser = Callable[[str], tuple[str, ...]]
 
 
 def described(records: list[Record], lists: SlotLists, language: str) -> list[Iterator[str]]:
@@ -31,12 +31,12 @@ def _counts(records: list[Record]) -> Iterator[str]:
     for split in (*SPLITS, "all"):
         rows = [record.utterance for record in records if split in (record.split, "all")]
         domains, intents = {row.domain for row in rows} - {None}, {row.intent for row in rows}
-        slots = {slot.name for row in rows for slot in row.slots} | {slot.name for row in rows for slot in row.implied}
+        slots = {slot.name for row in rows for slot in row.slots + row.implied}
         table.append((split, len(rows), sum(bool(row.asr) for row in rows), len(domains), len(intents), len(slots)))
     return _aligned(table)
 
 
-def _releases(records: list[Record], words_of: Words) -> Iterator[str]:
+def _releases(records: list[Record], words_of: Normaliser) -> Iterator[str]:
     """Word error and confidence are those of each row's best hypothesis."""
     heard: dict[str, list[tuple[int, int, int, float | None]]] = {}
     for record in records:
@@ -56,7 +56,7 @@ def _releases(records: list[Record], words_of: Words) -> Iterator[str]:
     yield from _aligned(table)
 
 
-def _conflicts(records: list[Record], words_of: Words) -> Iterator[str]:
+def _conflicts(records: list[Record], words_of: Normaliser) -> Iterator[str]:
     intents: dict[tuple[str, ...], dict[str, Record]] = {}
     slots: dict[tuple[tuple[str, ...], str], dict[str, Record]] = {}
     domains: dict[str, dict[str, Record]] = {}
@@ -95,7 +95,7 @@ def _rare_intents(records: list[Record]) -> Iterator[str]:
     yield from _listing(f"Rare intents, with under {RARE_BELOW} rows in train", few)
 
 
-def _overlap(records: list[Record], words_of: Words) -> Iterator[str]:
+def _overlap(records: list[Record], words_of: Normaliser) -> Iterator[str]:
     by_split = {split: [record.utterance for record in records if record.split == split] for split in SPLITS}
     for split, earlier in ((DEV, TRAIN), (TEST, TRAIN), (TEST, DEV)):
         rows = by_split[split]
@@ -110,12 +110,12 @@ def _overlap(records: list[Record], words_of: Words) -> Iterator[str]:
                 yield f"Overlap: {share} share {what} with {earlier}."
 
 
-def _listing(title: str, items: list[str], limit: int = _EXAMPLES) -> Iterator[str]:
+def _listing(title: str, items: list[str]) -> Iterator[str]:
     if items:
         yield f"{title}: {len(items):,}"
-        yield from (f"  {item}" for item in items[:limit])
-    if len(items) > limit:
-        yield f"  and {len(items) - limit:,} more"
+        yield from (f"  {item}" for item in items[:_EXAMPLES])
+    if len(items) > _EXAMPLES:
+        yield f"  and {len(items) - _EXAMPLES:,} more"
 
 
 def _aligned(table: list[Sequence[object]]) -> Iterator[str]:

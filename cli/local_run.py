@@ -32,18 +32,14 @@ def train(corpus: Path, run: RunFolder, config: Config, columns: Mapping[str, st
             messages.print("The corpus and the config are those of the served model: every stage is reused.")
         else:
             with stages_shown(run.log):
-                _run_pipeline(job)
+                from tfx.orchestration.local.local_dag_runner import LocalDagRunner
+
+                from ..pipeline.dag import pipeline_for
+
+                LocalDagRunner().run(pipeline_for(job))
         result, report = read_object(run.result), _report(run, messages)
     print_result(plain_console(), result, run.name, report)
     return exit_status.OK if result["verdict"]["passed"] else exit_status.REFUSED
-
-
-def _run_pipeline(job: Job) -> None:
-    from tfx.orchestration.local.local_dag_runner import LocalDagRunner
-
-    from ..pipeline.dag import pipeline_for
-
-    LocalDagRunner().run(pipeline_for(job))
 
 
 def _report(run: RunFolder, messages: Console) -> Path | None:

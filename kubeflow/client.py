@@ -15,7 +15,7 @@ from google.protobuf.json_format import MessageToDict
 from urllib3.exceptions import HTTPError, LocationParseError
 from urllib3.util import parse_url
 
-from ..schema.errors import InputError
+from ..schema.errors import InputError, StageError
 
 POLL_SECONDS = 5.0
 _TIMEOUT_SECONDS = 60
@@ -24,7 +24,7 @@ _ENDED = ("SUCCEEDED", "FAILED", "CANCELED", "SKIPPED")
 _NOT_THE_API = "it is not the Kubeflow Pipelines API. A whole Kubeflow has it under /pipeline, and needs --token-file."
 
 
-class ServerError(Exception):
+class ServerError(StageError):
     """The server is out of reach, or at fault."""
 
 

@@ -14,7 +14,7 @@ class InputError(Exception):
 
 
 class StageError(Exception):
-    """The pipeline broke for a reason other than its input. The message says where the traceback is."""
+    """The pipeline, or the server that runs it, broke for a reason other than its input. Exit status 1."""
 
 
 def suggestion(name: str, known: Collection[str]) -> str:

@@ -19,10 +19,10 @@ class Findings:
         self._notes: Counter[str] = Counter()
         self._first_seen: dict[str, str] = {}
 
-    def fault(self, message: str) -> None:
+    def fault(self, cause: str, file: Path | None = None, line: int | None = None) -> None:
         """At the limit, raises InputError, which ends the reading."""
         if len(self.faults) < self._fault_limit:
-            self.faults.append(message)
+            self.faults.append(f"{place(file, line)}: {cause}" if file else cause)
         if len(self.faults) == self._fault_limit:
             raise InputError("\n".join([*self.faults, f"Stopped after {self._fault_limit:,} faults."]))
 
@@ -32,7 +32,7 @@ class Findings:
         try:
             yield
         except InputError as error:
-            self.fault(f"{place(file, line)}: {error}" if file else str(error))
+            self.fault(str(error), file, line)
 
     def raise_faults(self) -> None:
         if self.faults:

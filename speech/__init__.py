@@ -1,1 +1,1 @@
-"""What recognisers do to text: alignment, error measures and back-transcription. No TensorFlow."""
+"""What speakers and recognisers do to text: alignment, sounds, simulated errors and transcription."""

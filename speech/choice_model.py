@@ -1,22 +1,22 @@
-"""A conditional logit: the chance of each candidate for what was said, beside "none of them" at a score of 0."""
+"""A conditional logit: the probability of each candidate for what was said, beside "none" at a score of 0."""
 
 import numpy as np
 from scipy import optimize
 
 
 def fit_choice_model(
-    evidence: np.ndarray, choice: np.ndarray, right: np.ndarray, usual: np.ndarray, pull: float
+    features: np.ndarray, choice: np.ndarray, right: np.ndarray, prior: np.ndarray, penalty: float
 ) -> np.ndarray:
-    """The weights that make the right candidates likeliest, drawn towards `usual`.
+    """The maximum-likelihood weights, with an L2 penalty on their distance from `prior`.
 
-    `evidence` has a row for each candidate, and `choice` is the same number for those that compete.
+    `features` has a row for each candidate, and `choice` is the same number for those that compete.
     """
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        scores, strayed = evidence @ weights, weights - usual
+        scores, offset = features @ weights, weights - prior
         odds = np.exp(np.minimum(scores, 100))
         totals = 1 + np.bincount(choice, odds)
-        value = np.log(totals).sum() - scores[right].sum() + pull * strayed @ strayed
-        return value, (odds / totals[choice] - right) @ evidence + 2 * pull * strayed
+        value = np.log(totals).sum() - scores[right].sum() + penalty * offset @ offset
+        return value, (odds / totals[choice] - right) @ features + 2 * penalty * offset
 
-    return optimize.minimize(loss, usual, jac=True, method="L-BFGS-B").x
+    return optimize.minimize(loss, prior, jac=True, method="L-BFGS-B").x

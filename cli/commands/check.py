@@ -10,7 +10,7 @@ from ...pipeline import exit_status
 from ...pipeline.language_code import language_code
 from ...schema.corpus.layout import corpus_files
 from ...schema.corpus.records import Record, read_records, slot_lists
-from ...schema.corpus.splitting import Division
+from ...schema.corpus.splitting import Splitter
 from ...schema.errors import InputError
 from ...schema.findings import Findings
 from ..corpus_description import described
@@ -44,15 +44,15 @@ def _check(arguments: argparse.Namespace) -> int:
         records.extend(read_records(files, arguments.columns, findings))
     stopped = len(findings.faults) == FAULTS_LISTED
 
-    division = Division(arguments.language)
-    records = division.with_whole_splits(records, findings)
+    splitter = Splitter(arguments.language)
+    records = splitter.with_whole_splits(records, findings)
     for record in records:
-        division.add(record)
-    division.finish()
+        splitter.add(record)
+    splitter.finish()
     if not findings.faults:
         with findings.at():
-            division.require_every_split(arguments.corpus)
-    records = [record if record.split else record._replace(split=division.split_of(record)) for record in records]
+            splitter.require_every_split(arguments.corpus)
+    records = [record if record.split else record._replace(split=splitter.split_of(record)) for record in records]
 
     slots = {slot.name for record in records for slot in record.utterance.slots}
     lists = slot_lists((record.lists for record in records if record.lists), slots, findings)

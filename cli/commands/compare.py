@@ -3,10 +3,15 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from rich import box
+from rich.table import Table
+
 from ...pipeline import exit_status
 from ...pipeline.built_in import STUDIES
 from ...schema.errors import InputError
+from ...schema.storage.run_folder import RunFolder
 from ..corpus_options import add_corpus_arguments
+from ..terminal import plain_console, stages_shown
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,13 +34,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from rich import box
-    from rich.table import Table
-
     from ...pipeline.comparing.study import Study
     from ...pipeline.comparing.trials import plan_trials
-    from ...schema.storage.run_folder import RunFolder
-    from ..terminal import plain_console, stages_shown
 
     study = Study.load(arguments.study, arguments.config, {"old": arguments.old, "new": arguments.new})
     if arguments.seeds is not None:

@@ -2,7 +2,14 @@ import argparse
 from pathlib import Path
 
 from ...pipeline import exit_status
+from ...schema.corpus.jsonl import read_file
+from ...schema.corpus.splits import TEST, split_key, split_of
 from ...schema.errors import InputError
+from ...schema.storage.model_card import ModelCard
+from ...schema.storage.run_folder import RunFolder
+from ...schema.text.words import words
+from ...serving.runtime.quiet import loading_quietly
+from ...speech.alignment import word_errors
 
 DEMO_CORPUS = Path(__file__).parents[2] / "examples" / "demo.jsonl"
 _SENTENCES_SHOWN = 5
@@ -14,14 +21,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from ...pipeline.config import Config
-    from ...schema.storage.run_folder import RunFolder
     from ...serving.runtime.local_model import LocalModel
-    from ...serving.runtime.quiet import loading_quietly
     from ..local_run import train
 
     folder = RunFolder(arguments.out)
-    if served := folder.served():
-        _require_demo_model(served, folder.name)
+    intents = {utterance.intent for _, utterance in read_file(DEMO_CORPUS)}
+    # The demo must not be pushed over a model of the user's own.
+    if (served := folder.served()) and set(ModelCard.read(served).intents) - intents:
+        raise InputError(
+            f"{folder.name} serves a model of another corpus. Give the demo a folder of its own, with --out."
+        )
     if (status := train(DEMO_CORPUS, folder, Config.load(preset="quick"))) != exit_status.OK:
         return status
     views = _misheard_views()
@@ -39,22 +48,9 @@ def run(arguments: argparse.Namespace) -> int:
     return exit_status.OK
 
 
-def _require_demo_model(served: Path, folder: str) -> None:
-    """The demo must not be pushed over a model of the user's own."""
-    from ...schema.corpus.jsonl import read_file
-    from ...schema.storage.model_card import ModelCard
-
-    if set(ModelCard.read(served).intents) - {utterance.intent for _, utterance in read_file(DEMO_CORPUS)}:
-        raise InputError(f"{folder} serves a model of another corpus. Give the demo a folder of its own, with --out.")
-
-
 def _misheard_views() -> list:
     """The first with two wrong words in each domain. They are chosen before any answer is known."""
     from ...evaluation.outcomes import View, views_of
-    from ...schema.corpus.jsonl import read_file
-    from ...schema.corpus.splits import TEST, split_key, split_of
-    from ...schema.text.words import words
-    from ...speech.alignment import word_errors
 
     chosen: dict[str | None, View] = {}
     for line, utterance in read_file(DEMO_CORPUS):

@@ -4,8 +4,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...pipeline import exit_status
+from ...pipeline.evaluating.folder import EvaluationFolder
+from ...schema.corpus.logs import is_log, read_logs
 from ...schema.errors import InputError
+from ...schema.storage.atomic_writes import write_json
+from ...schema.storage.model_card import ModelCard
+from ...schema.storage.run_folder import RunFolder
 from ..corpus_options import add_corpus_arguments
+from ..terminal import plain_console, stage_shown
 
 if TYPE_CHECKING:
     from ...pipeline.evaluating.job import Conclusion, EvaluationJob
@@ -26,12 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from ...pipeline.evaluating.job import EvaluationJob
-    from ...schema.corpus.logs import is_log
-    from ...schema.storage.atomic_writes import write_json
-    from ...schema.storage.model_card import ModelCard
-    from ...schema.storage.run_folder import RunFolder
     from ..summary import print_conclusion
-    from ..terminal import plain_console
 
     releases = tuple(release for release in (arguments.release, arguments.against) if release is not None)
     if len(set(releases)) == 1:
@@ -53,8 +54,6 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _of_labelled_rows(job: "EvaluationJob") -> "Conclusion":
     from ...pipeline.evaluating import labelled
-    from ...pipeline.evaluating.folder import EvaluationFolder
-    from ..terminal import stage_shown
 
     corpus = labelled.read_corpus(job)
     folder = EvaluationFolder.create(job.run, job.out)
@@ -66,9 +65,6 @@ def _of_labelled_rows(job: "EvaluationJob") -> "Conclusion":
 
 def _of_logs(job: "EvaluationJob") -> "Conclusion":
     from ...pipeline.evaluating import unlabelled
-    from ...pipeline.evaluating.folder import EvaluationFolder
-    from ...schema.corpus.logs import read_logs
-    from ..terminal import stage_shown
 
     turns = read_logs(job.corpus)
     job.require_releases({release for turn in turns for release in turn})

@@ -9,8 +9,11 @@ from ...kubeflow.placement import Placement, require_pod_path
 from ...pipeline import exit_status
 from ...schema.errors import InputError
 from ...schema.storage.paths import require_new
+from ...schema.storage.run_folder import RunFolder
+from ...serving.runtime.quiet import loading_quietly
 from ..config_options import add_config_arguments, config_from
 from ..corpus_options import AddColumn
+from ..terminal import plain_console
 
 if TYPE_CHECKING:
     from ...kubeflow.client import Pipelines
@@ -80,7 +83,7 @@ def _compile(arguments: argparse.Namespace) -> int:
     package = Path(arguments.package)
     if package.suffix not in (".yaml", ".yml"):
         raise InputError(f"--package is {arguments.package}; its name must end in .yaml")
-    if not _is_our_package(package):
+    if not (package.is_file() and _is_our_package(package)):
         require_new(package, "--package")
     placement, config, corpus = _checked(arguments)
     pipeline = _pipeline(placement, config, arguments.columns, corpus)
@@ -94,29 +97,23 @@ def _compile(arguments: argparse.Namespace) -> int:
 
 def _is_our_package(path: Path) -> bool:
     """By the comment with which KFP's compiler begins it."""
-    if not path.is_file():
-        return False
     with path.open("rb") as file:
         return file.read(100).startswith(b"# PIPELINE DEFINITION\n# Name: misheard\n")
 
 
 def _submit(arguments: argparse.Namespace) -> int:
-    from ...kubeflow.client import Pipelines, ServerError, cron_with_seconds
+    from ...kubeflow.client import Pipelines, cron_with_seconds
 
     placement, config, corpus = _checked(arguments)
     cron = None if arguments.schedule is None else cron_with_seconds(arguments.schedule)
     server = Pipelines(arguments.host, arguments.namespace, arguments.token_file, arguments.tls_ca)
-    try:
-        experiment = server.experiment(arguments.experiment)
-        pipeline = _pipeline(placement, config, arguments.columns, corpus)
-        if cron:
-            recurring = server.schedule(experiment, pipeline, corpus, cron)
-            print(f"Scheduled: {server.host}/#/recurringrun/details/{recurring}")
-            return exit_status.OK
-        return _follow(server, server.submit(experiment, pipeline, corpus), pipeline, placement.run_folder)
-    except ServerError as error:
-        print(f"misheard: {error}", file=sys.stderr)
-        return exit_status.FAILED
+    experiment = server.experiment(arguments.experiment)
+    pipeline = _pipeline(placement, config, arguments.columns, corpus)
+    if cron:
+        recurring = server.schedule(experiment, pipeline, corpus, cron)
+        print(f"Scheduled: {server.host}/#/recurringrun/details/{recurring}")
+        return exit_status.OK
+    return _follow(server, server.submit(experiment, pipeline, corpus), pipeline, placement.run_folder)
 
 
 def _follow(server: "Pipelines", run_id: str, pipeline: Any, run_folder: str) -> int:
@@ -153,8 +150,6 @@ def _checked(arguments: argparse.Namespace) -> tuple[Placement, "Config", str]:
 
 
 def _pipeline(placement: Placement, config: "Config", columns: dict[str, str], corpus: str) -> Any:
-    from ...serving.runtime.quiet import loading_quietly
-
     with loading_quietly():
         from ...kubeflow.package import kfp_pipeline
 
@@ -166,7 +161,6 @@ def _work(arguments: argparse.Namespace) -> int:
         raise InputError("TF_CONFIG is not set. A TFJob sets it: see kubeflow/manifests/tfjob.yaml.")
 
     from ...components.trainer.worker import join
-    from ...schema.storage.run_folder import RunFolder
 
     join(RunFolder(arguments.run).checkpoints)
     return exit_status.OK
@@ -174,9 +168,7 @@ def _work(arguments: argparse.Namespace) -> int:
 
 def _do_task(arguments: argparse.Namespace) -> int:
     from ...kubeflow import tasks
-    from ...schema.storage.run_folder import RunFolder
     from ..summary import print_result
-    from ..terminal import plain_console
 
     folder, run_id = RunFolder(arguments.run), arguments.run_id
     match arguments.kind:

@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...pipeline import exit_status
 from ...schema.corpus.jsonl import parse_line
@@ -12,8 +12,10 @@ from ...schema.errors import InputError
 from ...schema.request import Request
 from ...schema.storage.run_folder import RunFolder
 from ...serving.arrived_lines import arrived_lines
-from ...serving.batching import Answerer
 from ...serving.runtime.quiet import loading_quietly
+
+if TYPE_CHECKING:
+    from ...serving.batching import Answerer
 
 _TIMEOUT = 60
 
@@ -67,7 +69,7 @@ def _ask_server(arguments: argparse.Namespace) -> int:
             return exit_status.FAILED
 
 
-def _answer(answerer: Answerer, check: Callable[[Request], None], text: str | None) -> int:
+def _answer(answerer: "Answerer", check: Callable[[Request], None], text: str | None) -> int:
     if text is None:
         return _answer_lines(answerer, check, sys.stdin.buffer)
     (answer,) = answerer([Request.of_text(os.fsencode(text).decode(errors="replace"))])
@@ -75,7 +77,7 @@ def _answer(answerer: Answerer, check: Callable[[Request], None], text: str | No
     return exit_status.OK
 
 
-def _answer_lines(answerer: Answerer, check: Callable[[Request], None], stream: Any) -> int:
+def _answer_lines(answerer: "Answerer", check: Callable[[Request], None], stream: Any) -> int:
     """A faulty line gets {"error": ...} in its place, so that answers stay in step with requests."""
     status, number = exit_status.OK, 0
     for lines in arrived_lines(stream):

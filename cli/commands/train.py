@@ -1,5 +1,6 @@
 import argparse
 
+from ...schema.storage.run_folder import RunFolder
 from ..config_options import add_config_arguments, config_from
 from ..corpus_options import add_corpus_arguments
 
@@ -12,7 +13,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ...schema.storage.run_folder import RunFolder
     from ..local_run import train
 
     return train(arguments.corpus, RunFolder(arguments.out), config_from(arguments), arguments.columns)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...pipeline import exit_status
 from ...pipeline.language_code import language_code
+from ...schema.corpus.layout import corpus_files
 from ...schema.errors import InputError
 from ...schema.findings import Findings
 from ...schema.storage.paths import require_new
@@ -18,7 +19,7 @@ from ...schema.storage.paths import require_new
 if TYPE_CHECKING:
     from ...speech.transcribe.engines import Engines
     from ...speech.transcribe.journal import Journal
-    from ...speech.transcribe.transcription import RowToHear
+    from ...speech.transcribe.transcription import PendingRow
 
 RECOGNISERS = ("sphinx", "whisper")
 ENGLISH_VOICES = ("en_US-ljspeech-medium", "en_US-john-medium")
@@ -31,13 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--recogniser", action="append", choices=RECOGNISERS, help="repeatable (default: all that know the language)")
     add("--voice", action="append", help="a Piper voice's name or .onnx file; repeatable (default: two US voices)")
     add("--whisper-model", default="openai/whisper-tiny", metavar="NAME", help="or a folder (default: %(default)s)")
-    add(
-        "--language",
-        type=language_code,
-        default="en",
-        metavar="CODE",
-        help="the language spoken (default: %(default)s)",
-    )
+    add("--language", type=language_code, default="en", metavar="CODE", help="the language spoken (default: en)")
     add("--replace", action="store_true", help="redo a release in rows that already have it")
     add("--seed", type=int, default=0, metavar="N", help="decides voices, speeds and noise (default: %(default)s)")
     add("--workers", type=int, default=len(os.sched_getaffinity(0)), metavar="N", help="default: one for each core")
@@ -94,8 +89,6 @@ def _releases(arguments: argparse.Namespace) -> list[str]:
 
 def _outputs(corpus: Path, out: Path, findings: Findings) -> dict[Path, Path]:
     """Where each of the corpus's files goes."""
-    from ...schema.corpus.layout import corpus_files
-
     if out.exists() and corpus.exists() and out.is_dir() != corpus.is_dir():
         raise InputError(f"{out}: --out must be a {'folder' if corpus.is_dir() else 'file'}, as the corpus is")
     sources = corpus_files(corpus, findings).values()
@@ -105,7 +98,7 @@ def _outputs(corpus: Path, out: Path, findings: Findings) -> dict[Path, Path]:
     return outputs
 
 
-def _hear(rows: list[RowToHear], engines: Engines, journal: Journal, workers: int) -> None:
+def _hear(rows: list[PendingRow], engines: Engines, journal: Journal, workers: int) -> None:
     """Puts every row's hypotheses in the journal."""
     from tqdm import tqdm
 
@@ -124,7 +117,7 @@ def _hear(rows: list[RowToHear], engines: Engines, journal: Journal, workers: in
     ):
         for row, outcome in zip(waiting, outcomes, strict=True):
             if isinstance(outcome, InputError):
-                findings.fault(str(InputError.at(row.file, row.line, str(outcome))))
+                findings.fault(str(outcome), row.file, row.line)
             else:
                 journal.add(row.clip, outcome)
             progress.update()

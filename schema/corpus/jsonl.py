@@ -12,6 +12,7 @@ from .rows import utterance_from_row
 from .utterance import Utterance
 
 JSON_EXTENSIONS = (".json", ".jsonl", ".ndjson")
+JSON_TOO_LARGE = "bad JSON (nested too deeply, or a number with too many digits)"
 
 
 def parse_line(line: bytes | str) -> Any:
@@ -24,7 +25,7 @@ def parse_line(line: bytes | str) -> Any:
         )
         raise InputError(f"bad JSON ({error.msg}, column {error.pos + 1}); {advice}") from None
     except (RecursionError, ValueError):
-        raise InputError("bad JSON (nested too deeply, or a number with too many digits)") from None
+        raise InputError(JSON_TOO_LARGE) from None
 
 
 def numbered_lines(stream: IO[bytes], name: str) -> Iterator[tuple[int, bytes]]:
@@ -34,15 +35,15 @@ def numbered_lines(stream: IO[bytes], name: str) -> Iterator[tuple[int, bytes]]:
             yield number, line
 
 
-def read_stream(stream: IO[bytes], name: str) -> Iterator[tuple[int, Utterance]]:
-    """Each utterance with its line number; stops at the first fault."""
-    for number, line in numbered_lines(stream, name):
-        try:
-            yield number, utterance_from_row(parse_line(line))
-        except InputError as error:
-            raise InputError.at(name, number, str(error)) from None
+def file_lines(path: Path) -> Iterator[tuple[int, bytes]]:
+    with path.open("rb") as stream:
+        yield from numbered_lines(stream, str(path))
 
 
 def read_file(path: Path) -> Iterator[tuple[int, Utterance]]:
-    with path.open("rb") as stream:
-        yield from read_stream(stream, str(path))
+    """Each utterance with its line number; stops at the first fault."""
+    for number, line in file_lines(path):
+        try:
+            yield number, utterance_from_row(parse_line(line))
+        except InputError as error:
+            raise InputError.at(path, number, str(error)) from None

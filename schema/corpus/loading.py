@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
@@ -11,12 +11,12 @@ from pathlib import Path
 from ..findings import Findings
 from ..labelled import native, reader_for
 from ..storage.atomic_writes import replacing
-from .jsonl import numbered_lines
+from .jsonl import file_lines
 from .layout import corpus_files
 from .records import Record, read_records, slot_lists
 from .slot_lists import SlotLists
 from .splits import SPLITS, TRAIN
-from .splitting import Division
+from .splitting import Splitter
 
 
 @dataclass
@@ -48,12 +48,12 @@ def open_corpus(
     Another format, or a folder that lacks a split, is written to `converted_dir` as JSON lines, and `files`
     then names what was written.
     """
-    findings, division = Findings(), Division(language, pinned_to_train)
+    findings, splitter = Findings(), Splitter(language, pinned_to_train)
     files = corpus_files(path, findings)
     records: Iterable[Record] = read_records(files, columns, findings)
     incomplete = set(files) not in ({""}, set(SPLITS))
     if rewritten := incomplete or any(reader_for(file) is not native for file in files.values()):
-        records = division.with_whole_splits(records, findings)
+        records = splitter.with_whole_splits(records, findings)
     releases: Counter[str] = Counter()
     # By split key, for the rows that may yet be pinned to train; None is train itself.
     slots: dict[int | None, set[str]] = defaultdict(set)
@@ -64,15 +64,15 @@ def open_corpus(
         all_slots.update(slot.name for slot in record.utterance.slots)
         by_release = record.utterance.by_release()
         releases.update(by_release.keys())
-        split, key = division.add(record)
+        split, key = splitter.add(record)
         if split == TRAIN or key is not None:
             slots[key].update(slot.name for slot in record.utterance.slots)
             for release, heard in by_release.items():
                 longest[key][release] = max(longest[key][release], len(heard))
     findings.raise_faults()
-    division.finish()
-    division.require_every_split(path)
-    for key in division.pinned_to_train:
+    splitter.finish()
+    splitter.require_every_split(path)
+    for key in splitter.pinned_to_train:
         slots[None] |= slots[key]
         longest[None] |= longest[key]
 
@@ -83,15 +83,19 @@ def open_corpus(
             by_split.setdefault(record.split, []).append(record)
         lines = {split: _converted(its_records) for split, its_records in by_split.items()}
         if converted_dir:
-            files = {split: _write(converted_dir / f"{split or 'corpus'}.jsonl", lines[split]) for split in lines}
+            converted_dir.mkdir(parents=True, exist_ok=True)
+            files = {split: converted_dir / f"{split or 'corpus'}.jsonl" for split in lines}
+            for split, file in files.items():
+                with replacing(file) as partial:
+                    partial.write_bytes(b"".join(lines[split]))
             if not all(map(_keep_their_lines, by_split.values())):
                 findings.note(f"Rows share line numbers, so the report gives their lines in {converted_dir}")
     else:
-        lines = {split: _lines_of(file) for split, file in files.items()}
+        lines = {split: (line for _, line in file_lines(file)) for split, file in files.items()}
     names = {split: str(file) for split, file in files.items()}
     lists = slot_lists(listed, all_slots, findings)
-    in_train = division.pinned_to_train, slots[None], longest[None]
-    return Corpus(names, _fingerprint(lines, lists), division.rows, releases, findings.notes, *in_train, lists)
+    in_train = splitter.pinned_to_train, slots[None], longest[None]
+    return Corpus(names, _fingerprint(lines, lists), splitter.rows, releases, findings.notes, *in_train, lists)
 
 
 def json_line(record: Record) -> bytes:
@@ -112,18 +116,6 @@ def _converted(records: list[Record]) -> list[bytes]:
 
 def _keep_their_lines(records: list[Record]) -> bool:
     return all(first.file == second.file and first.line < second.line for first, second in pairwise(records))
-
-
-def _write(file: Path, lines: Iterable[bytes]) -> Path:
-    file.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(file) as partial:
-        partial.write_bytes(b"".join(lines))
-    return file
-
-
-def _lines_of(file: Path) -> Iterator[bytes]:
-    with file.open("rb") as stream:
-        yield from (line for _, line in numbered_lines(stream, str(file)))
 
 
 def _fingerprint(lines: Mapping[str, Iterable[bytes]], lists: SlotLists) -> str:

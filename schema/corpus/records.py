@@ -33,7 +33,7 @@ def read_records(files: Mapping[str, Path], columns: Mapping[str, str] | None, f
             reader, faults, empty = reader_for(path), len(findings.faults), True
             if columns and reader is not table:
                 findings.note("--column was ignored, since it is for CSV and TSV", path)
-            for row in reader.read(path, columns or {}, findings):
+            for row in table.read(path, findings, columns) if reader is table else reader.read(path, findings):
                 empty = False
                 with findings.at(row.file, row.line):
                     utterance = utterance_from_row(row.fields)
@@ -74,8 +74,7 @@ class Consistency:
                 raise InputError(f"duplicate id {shown(utterance.id)}, first used in {place(*first)}")
             self._ids[utterance.id] = record.file, record.line
         labels = [("intent", utterance.intent), ("domain", utterance.domain)]
-        labels += [("slot", slot.name) for slot in utterance.slots]
-        labels += [("slot", slot.name) for slot in utterance.implied]
+        labels += [("slot", slot.name) for slot in utterance.slots + utterance.implied]
         labels += [("release", release) for release in utterance.by_release()]
         for kind, label in labels:
             if label is not None and (kind, label) not in self._accepted:

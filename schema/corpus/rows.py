@@ -3,6 +3,7 @@
 import json
 import re
 import unicodedata
+from collections.abc import Sized
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any
@@ -35,10 +36,7 @@ def utterance_from_row(row: object) -> Utterance:
         if second.start < first.end:
             raise InputError(f"slot {_where(second)} overlaps slot {_where(first)}")
 
-    heard = _list(row, "asr")
-    if len(heard) > limits.HYPOTHESES_PER_UTTERANCE:
-        raise InputError(f"the row has {len(heard):,} hypotheses; the limit is {limits.HYPOTHESES_PER_UTTERANCE:,}")
-
+    check_hypothesis_count(heard := _list(row, "asr"))
     return Utterance(
         transcript=transcript,
         intent=required_label(row, "intent", "the row"),
@@ -49,6 +47,13 @@ def utterance_from_row(row: object) -> Utterance:
         asr=tuple(map(hypothesis_from_row, heard)),
         implied=tuple(slot for slot in given if isinstance(slot, ImpliedSlot)),
     )
+
+
+def check_hypothesis_count(hypotheses: Sized) -> None:
+    if len(hypotheses) > limits.HYPOTHESES_PER_UTTERANCE:
+        raise InputError(
+            f"the row has {len(hypotheses):,} hypotheses; the limit is {limits.HYPOTHESES_PER_UTTERANCE:,}"
+        )
 
 
 def heard_text_and_confidence(hypothesis: object) -> tuple[str, float | None]:
@@ -86,11 +91,8 @@ def require_users_release(name: str) -> None:
 
 def _slot(raw: object, transcript: str) -> Slot | ImpliedSlot:
     raw = json_object(raw, "a slot")
-    name, start, end = (
-        required_label(raw, "name", "a slot"),
-        whole_number(raw.get("start")),
-        whole_number(raw.get("end")),
-    )
+    name = required_label(raw, "name", "a slot")
+    start, end = whole_number(raw.get("start")), whole_number(raw.get("end"))
     resolved, role, group = _resolved(raw.get("resolved")), optional_label(raw, "role"), optional_label(raw, "group")
     if start is None and end is None and raw.get("value") is None:
         if resolved is None:
@@ -157,8 +159,7 @@ def optional_label(record: dict[str, Any], key: str, limit: int = limits.LABEL_C
     if (value := record.get(key)) is None:
         return None
     label = required_text(record, key, "the row") if type(whole_number(value)) is not int else str(whole_number(value))
-    if len(label) > limit:
-        raise InputError(f'"{key}" has {len(label):,} characters; the limit is {limit:,}')
+    _check_length(label, f'"{key}"', limit)
     return _tidy_label(label, key) or None
 
 
@@ -175,9 +176,9 @@ def required_label(record: dict[str, Any], key: str, what: str) -> str:
     return label
 
 
-def _check_length(text: str, what: str) -> None:
-    if len(text) > limits.TEXT_CHARACTERS:
-        raise InputError(f"{what} has {len(text):,} characters; the limit is {limits.TEXT_CHARACTERS:,}")
+def _check_length(text: str, what: str, limit: int = limits.TEXT_CHARACTERS) -> None:
+    if len(text) > limit:
+        raise InputError(f"{what} has {len(text):,} characters; the limit is {limit:,}")
 
 
 def _where(slot: Slot) -> str:

@@ -48,12 +48,7 @@ class SlotLists:
 
     def to_json(self) -> dict[str, Any]:
         """Without what is empty."""
-        parts = {
-            "names": {slot: _listed(names) for slot, names in self.names.items()},
-            "synonyms": self.synonyms,
-            "patterns": _listed(self.patterns),
-        }
-        return {key: part for key, part in parts.items() if part}
+        return {key: part for key, part in vars(self).items() if part}
 
     @classmethod
     def from_json(cls, fields: object) -> "SlotLists":
@@ -115,10 +110,6 @@ def _list(value: object, key: str) -> list[Any] | tuple[Any, ...]:
     if not isinstance(value, list | tuple):
         raise InputError(f'in "lists", {shown(key)} needs a list, not {shown(value)}')
     return value
-
-
-def _listed(tuples: dict[str, tuple[str, ...]]) -> dict[str, list[str]]:
-    return {key: list(each) for key, each in tuples.items()}
 
 
 def _extend(tuples: dict[str, tuple[str, ...]], more: dict[str, tuple[str, ...]]) -> None:

@@ -10,7 +10,7 @@ from .records import Record
 from .splits import DEV, SPLITS, TEST, TRAIN, split_key, split_of
 
 
-class Division:
+class Splitter:
     """Add every record, then `finish`. One that has no split gets it from its key."""
 
     def __init__(self, language: str, pinned_to_train: Iterable[int] = ()) -> None:

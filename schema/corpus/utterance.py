@@ -41,6 +41,9 @@ class Hypothesis:
     text: str
     confidence: float | None = None
 
+    def to_row(self) -> dict[str, Any]:
+        return _fields(self, "release", "text", "confidence")
+
 
 @dataclass(frozen=True, slots=True)
 class Utterance:
@@ -67,7 +70,7 @@ class Utterance:
         if slots := slots + [_fields(slot, "name", "resolved") for slot in self.implied]:
             row["slots"] = slots
         if self.asr:
-            row["asr"] = [_fields(hypothesis, "release", "text", "confidence") for hypothesis in self.asr]
+            row["asr"] = [hypothesis.to_row() for hypothesis in self.asr]
         return row
 
 

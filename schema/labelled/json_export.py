@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from .. import limits
-from ..corpus.jsonl import JSON_EXTENSIONS, parse_line
+from ..corpus.jsonl import JSON_EXTENSIONS, JSON_TOO_LARGE, parse_line
 from ..corpus.rows import json_object, required_text, shown, whole_number
 from ..errors import InputError
 from ..findings import Findings
@@ -31,7 +31,7 @@ def matches(path: Path, opening: str) -> bool:
     return "transcript" not in keys and all(keys & USUAL_NAMES[field] for field in ("text", "intent"))
 
 
-def read(path: Path, columns: Mapping[str, str], findings: Findings) -> Iterator[Row]:
+def read(path: Path, findings: Findings) -> Iterator[Row]:
     in_array = first_line(path, limits.DOCUMENT_BYTES).startswith("[")
     for row in _array_rows(path, findings) if in_array else native.json_rows(path, findings):
         with findings.at(path, row.line):
@@ -73,7 +73,7 @@ def _array_rows(path: Path, findings: Findings) -> Iterator[Row]:
     except json.JSONDecodeError as error:
         raise InputError.at(path, error.lineno, f"bad JSON ({error.msg}, column {error.colno})") from None
     except (RecursionError, ValueError):
-        raise InputError.at(path, line, "bad JSON (nested too deeply, or a number with too many digits)") from None
+        raise InputError.at(path, line, JSON_TOO_LARGE) from None
 
 
 def _rename(fields: dict[str, Any], key: str, usual: tuple[str, ...]) -> None:

@@ -1,10 +1,10 @@
 """The corpus format itself: JSON lines."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..corpus.jsonl import JSON_EXTENSIONS, numbered_lines, parse_line
+from ..corpus.jsonl import JSON_EXTENSIONS, file_lines, parse_line
 from ..corpus.rows import ROW_KEYS, json_object, shown
 from ..errors import InputError
 from ..findings import Findings
@@ -22,7 +22,7 @@ def matches(path: Path, opening: str) -> bool:
     return path.is_file() and (extension(path) in EXTENSIONS or opening.startswith("{"))
 
 
-def read(path: Path, columns: Mapping[str, str], findings: Findings) -> Iterator[Row]:
+def read(path: Path, findings: Findings) -> Iterator[Row]:
     for row in json_rows(path, findings):
         report_unused(row.fields, findings)
         yield row
@@ -40,7 +40,6 @@ def report_unused(fields: dict[str, Any], findings: Findings) -> None:
 def json_rows(path: Path, findings: Findings) -> Iterator[Row]:
     if (opening := first_line(path)) in ("{", "[") or opening.startswith("[{"):
         raise InputError(f"{path}: this is one JSON document, not JSON lines; write each row's object on one line")
-    with path.open("rb") as stream:
-        for number, line in numbered_lines(stream, str(path)):
-            with findings.at(path, number):
-                yield Row(path, number, json_object(parse_line(line), "a row"))
+    for number, line in file_lines(path):
+        with findings.at(path, number):
+            yield Row(path, number, json_object(parse_line(line), "a row"))

@@ -1,29 +1,34 @@
 """Rasa's NLU training data in YAML: a file, a folder of them, or a whole project."""
 
-from collections.abc import Iterator, Mapping
+import json
+from collections.abc import Callable, Iterator
+from itertools import batched
+from math import ceil
 from pathlib import Path
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
+from .. import limits
 from ..corpus.rows import required_label, shown
+from ..corpus.slot_lists import SlotLists, checked_pattern, checked_spelling, checked_value
 from ..errors import InputError
 from ..findings import Findings
 from ..text.files import extension, files_under
 from . import inline_slots
-from .rasa_lists import KINDS, RasaLists
 from .reader import Row
 from .yaml_file import YamlFile, line_of
 
 EXTENSIONS = (".yml", ".yaml")
+_BLOCK_KINDS = ("intent", "synonym", "regex", "lookup")
 
 
 def matches(path: Path, opening: str) -> bool:
     return bool(yaml_files(path))
 
 
-def read(path: Path, columns: Mapping[str, str], findings: Findings) -> Iterator[Row]:
+def read(path: Path, findings: Findings) -> Iterator[Row]:
     found, faults = False, len(findings.faults)
-    rows, lists = list[Row](), RasaLists(findings)
+    rows, lists = list[Row](), _Lists(findings)
     for file in files_under(path / "data" if yaml_files(path / "data") else path):
         if extension(file) in (".json", ".md"):
             findings.note("Only YAML is read; `rasa data convert nlu` converts Rasa's older formats", file)
@@ -48,8 +53,40 @@ def yaml_files(path: Path) -> list[Path]:
     return in_data or [file for file in files_under(path) if extension(file) in EXTENSIONS]
 
 
+class _Lists:
+    """Gathers lookup tables, synonyms and regular expressions, and hands them to the rows."""
+
+    def __init__(self, findings: Findings) -> None:
+        self._findings = findings
+        self._entries: list[SlotLists] = []
+        self._synonyms: dict[str, str] = {}
+
+    def add(self, kind: str, name: str, example: str, file: Path, line: int) -> None:
+        """One example of a block. Raises InputError with the cause alone."""
+        if kind == "regex":
+            self._entries.append(SlotLists(patterns={name: (checked_pattern(example),)}))
+        elif (spelling := _if_valid(checked_spelling, example)) is None:
+            self._findings.note(f"A {kind} entry that is too long or has no word was left out", file, line)
+        elif kind == "lookup":
+            self._entries.append(SlotLists(names={name: {spelling: ()}}))
+        else:
+            if self._synonyms.get(spelling, name) != name:
+                self._findings.note(f"{shown(spelling)} is a synonym of two values; the later one holds", file, line)
+            self._synonyms[spelling] = name
+
+    def attach(self, rows: list[Row]) -> None:
+        """Puts the lists in the first row, or in as many as it takes for each to fit a line of JSON."""
+        synonyms = _inline_synonyms(rows) | self._synonyms
+        entries = [*self._entries, *(SlotLists(synonyms={spelling: value}) for spelling, value in synonyms.items())]
+        if entries and rows:
+            size = len(json.dumps(SlotLists.merged(entries).to_json()))
+            parts = min(len(rows), ceil(10 * size / limits.LINE_BYTES))  # a tenth, as entries differ in length
+            for row, part in zip(rows, batched(entries, ceil(len(entries) / parts), strict=False), strict=False):
+                row.fields["lists"] = SlotLists.merged(part).to_json()
+
+
 class _Parser:
-    def __init__(self, file: Path, lists: RasaLists, findings: Findings) -> None:
+    def __init__(self, file: Path, lists: _Lists, findings: Findings) -> None:
         self.file, self.lists, self.findings = file, lists, findings
         self._yaml = YamlFile(file)
         self._visited: set[Node] = set()
@@ -68,7 +105,7 @@ class _Parser:
     def rows(self, block: Node) -> Iterator[Row]:
         """Of an intent's block. The examples of any other go to the lists."""
         keys = self._mapping(block)
-        if not (kind := next((kind for kind in ("intent", *KINDS) if kind in keys), None)):
+        if not (kind := next((kind for kind in _BLOCK_KINDS if kind in keys), None)):
             raise self._yaml.fault(block, f"expected intent, synonym, regex or lookup, not {shown(list(keys))}")
         name = self._text(keys.pop(kind))
         try:
@@ -113,7 +150,7 @@ class _Parser:
             elif text.startswith("#"):
                 self.findings.note("A comment among the examples was left out", self.file, line)
             else:
-                self.findings.fault(str(InputError.at(self.file, line, f'the example {shown(text)} needs "- " first')))
+                self.findings.fault(f'the example {shown(text)} needs "- " first', self.file, line)
 
     def _mapping(self, node: Node) -> dict[str, Node]:
         if not isinstance(node, MappingNode):
@@ -136,3 +173,21 @@ class _Parser:
             raise self._yaml.fault(node, "a YAML alias repeats these examples; write each out once")
         self._visited.add(node)
         return node
+
+
+def _inline_synonyms(rows: list[Row]) -> dict[str, str]:
+    """An entity's `value` is a synonym too, unless another example gives the same words another value."""
+    values: dict[str, set[str | None]] = {}
+    for row in rows:
+        for slot in row.fields["slots"]:
+            said = row.fields["transcript"][slot["start"] : slot["end"]]
+            if "resolved" in slot and (spelling := _if_valid(checked_spelling, said)):
+                values.setdefault(spelling, set()).add(_if_valid(checked_value, slot["resolved"]))
+    return {spelling: value for spelling, (value, *others) in values.items() if value and not others}
+
+
+def _if_valid(check: Callable[[object], str], value: object) -> str | None:
+    try:
+        return check(value)
+    except InputError:
+        return None

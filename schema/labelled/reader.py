@@ -1,6 +1,6 @@
 """What a reader of labelled data provides."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -26,5 +26,5 @@ class Reader(Protocol):
     def matches(self, path: Path, opening: str) -> bool:
         """`opening` is a file's first line that is not blank, and "" for a folder."""
 
-    def read(self, path: Path, columns: Mapping[str, str], findings: Findings) -> Iterator[Row]:
+    def read(self, path: Path, findings: Findings) -> Iterator[Row]:
         """A row's fault goes to `findings`; one that ends the file is raised."""

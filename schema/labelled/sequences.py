@@ -1,6 +1,6 @@
 """Three parallel files: words in seq.in, a BIO tag for each word in seq.out, and the intent in label."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ def matches(path: Path, opening: str) -> bool:
     return (path / _WORDS).is_file() if path.is_dir() else path.name in _NAMES
 
 
-def read(path: Path, columns: Mapping[str, str], findings: Findings) -> Iterator[Row]:
+def read(path: Path, findings: Findings) -> Iterator[Row]:
     folder = path if path.is_dir() else path.parent
     for name in (_WORDS, _INTENTS):
         if not (folder / name).is_file():

@@ -1,6 +1,6 @@
 """SLURP's JSON lines, and those of MASSIVE, which was made from it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +23,7 @@ def matches(path: Path, opening: str) -> bool:
     return opening.startswith("{") and '"transcript":' not in opening and any(f'"{key}"' in opening for key in OWN_KEYS)
 
 
-def read(path: Path, columns: Mapping[str, str], findings: Findings) -> Iterator[Row]:
+def read(path: Path, findings: Findings) -> Iterator[Row]:
     for row in json_rows(path, findings):
         with findings.at(path, row.line):
             yield converted(row, findings)

@@ -15,7 +15,7 @@ from ..text.typed_numbers import typed_number
 from . import inline_slots
 from .reader import Row
 from .table_header import Header, find_header
-from .table_records import records
+from .table_records import body_rows
 
 EXTENSIONS = (".csv", ".tsv")
 DEFAULT_RELEASE = "asr"
@@ -36,12 +36,12 @@ def matches(path: Path, opening: str) -> bool:
     return path.is_file()
 
 
-def read(path: Path, columns: Mapping[str, str], findings: Findings) -> Iterator[Row]:
+def read(path: Path, findings: Findings, columns: Mapping[str, str] | None = None) -> Iterator[Row]:
     # The csv module's own limit is lower than a line's, and is only to be had process-wide.
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_BYTES))
-    header = find_header(path, columns)
+    header = find_header(path, columns or {})
     entries: dict[str, _Entry] = {}
-    for line, cells in records(path, header, findings):
+    for line, cells in body_rows(path, header, findings):
         with findings.at(path, line):
             named = _named(cells, header, findings)
             entry = _Entry(line, named)

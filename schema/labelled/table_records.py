@@ -7,7 +7,6 @@ from functools import cache
 from pathlib import Path
 
 from ..corpus.rows import tidy
-from ..errors import InputError
 from ..findings import Findings
 from ..text.files import text_lines
 from .table_header import Header
@@ -17,7 +16,7 @@ type Lines = list[tuple[int, str]]
 _ONE_WORD = re.compile(r"[^\W\d]([\w./#+-]*\w)?")
 
 
-def records(path: Path, header: Header, findings: Findings) -> Iterator[tuple[int, list[str]]]:
+def body_rows(path: Path, header: Header, findings: Findings) -> Iterator[tuple[int, list[str]]]:
     """The rows below the header that hold anything, each with the line that it starts on."""
     for number, line in text_lines(path):
         if number == header.line:
@@ -31,12 +30,12 @@ def records(path: Path, header: Header, findings: Findings) -> Iterator[tuple[in
         number = lines[0][0]
         if isinstance(cells, csv.Error):
             cause = f'unbalanced quotation marks ({cells}); quote the whole cell, and write " within it as ""'
-            findings.fault(str(InputError.at(path, number, cause)))
+            findings.fault(cause, path, number)
             continue
         if len(lines) > 1:
             if any(_is_row(line, header, spaced, intents) for line in _swallowed(lines, cells, header)):
                 cause = f"a quotation mark here is closed only in line {lines[-1][0]}, which would merge those rows"
-                findings.fault(str(InputError.at(path, number, f"{cause}; remove it, or the line break")))
+                findings.fault(f"{cause}; remove it, or the line break", path, number)
                 continue
             findings.note("A cell in quotation marks runs over several lines, and was read as one", path, number)
         cells = [tidy(cell) for cell in cells]

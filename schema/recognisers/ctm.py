@@ -52,7 +52,7 @@ def read(path: Path, is_row: Callable[[str], bool], findings: Findings) -> Itera
 def _parsed(number: int, fields: list[str]) -> tuple[str, str, _Word]:
     if len(fields) < 5:
         raise InputError(f"{len(fields)} fields, where CTM has recording, channel, start, duration and word")
-    start, _ = (typed_number(field, what) for field, what in zip(fields[2:4], ("start", "duration"), strict=True))
+    start, _ = typed_number(fields[2], "start"), typed_number(fields[3], "duration")
     if start is None:
         raise InputError("the word has no start time")
     confidence = typed_number(fields[5], "confidence") if fields[5:] else None

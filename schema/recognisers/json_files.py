@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import limits
-from ..corpus.jsonl import JSON_EXTENSIONS, parse_line
+from ..corpus.jsonl import JSON_EXTENSIONS, JSON_TOO_LARGE, parse_line
 from ..corpus.rows import tidy
 from ..errors import InputError
 from ..findings import Findings
@@ -86,7 +86,7 @@ def _document(path: Path) -> Any:
     except json.JSONDecodeError as error:
         raise InputError.at(path, error.lineno, f"bad JSON ({error.msg}, column {error.colno})") from None
     except (RecursionError, ValueError):
-        raise InputError(f"{path}: bad JSON (nested too deeply, or a number with too many digits)") from None
+        raise InputError(f"{path}: {JSON_TOO_LARGE}") from None
 
 
 def _is_first_segment(entry: Any) -> bool:

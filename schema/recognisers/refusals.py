@@ -24,19 +24,16 @@ _KEYS_SHOWN = 8
 
 
 def refuse_unreadable(response: dict[Any, Any]) -> None:
-    _refuse_failure(folded_keys(response))
+    folded = folded_keys(response)
+    cause = folded.get("error") or folded.get("errmsg") or folded.get("errormessage")
+    if not cause and _FAILED.fullmatch(status := str(folded.get("status"))):
+        cause = f'its status is "{status}"'
+    if cause or folded.get("success") is False or folded.get("message") == "Error":
+        cause = cause or folded.get("reason") or folded.get("message")
+        raise InputError(f"this is a failed request or an unfinished one, not a transcript: {str(cause)[:200]!r}")
     for name, marks in _OTHER_VENDORS.items():
         if any(keys <= response.keys() for keys in marks):
             raise InputError(f"this looks like the output of {name}, which misheard does not read. {CONVERT}")
-
-
-def _refuse_failure(response: dict[str, Any]) -> None:
-    cause = response.get("error") or response.get("errmsg") or response.get("errormessage")
-    if not cause and _FAILED.fullmatch(status := str(response.get("status"))):
-        cause = f'its status is "{status}"'
-    if cause or response.get("success") is False or response.get("message") == "Error":
-        cause = cause or response.get("reason") or response.get("message")
-        raise InputError(f"this is a failed request or an unfinished one, not a transcript: {str(cause)[:200]!r}")
 
 
 def unknown_shape(response: object, known: Sequence[str]) -> InputError:

@@ -13,8 +13,8 @@ from ..findings import Findings
 
 type ScoredText = tuple[str, float | None]
 
-# The key under which vendors find a response that is a list.
-ITEMS = "[]"
+# The key under which vendors find a response that is a list. No folded key has capitals.
+ITEMS = "ITEMS"
 # What says which utterance a response belongs to: ours, NeMo's, AWS's and Azure's.
 NAME_FIELDS = ("id", "audio", "audio_filepath", "jobName", "source")
 
@@ -55,6 +55,11 @@ def folded_keys(value: object) -> Any:
     if not isinstance(value, dict):
         return value
     return {_folded(str(key)): item for key, item in value.items() if item is not None}
+
+
+def within(parent: dict[str, Any], key: str) -> dict[str, Any]:
+    """The object under a key, with its keys folded. Empty if there is none."""
+    return child if isinstance(child := folded_keys(parent.get(key)), dict) else {}
 
 
 def items(response: dict[str, Any]) -> list[Any]:

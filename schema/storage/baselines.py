@@ -1,5 +1,6 @@
 """The versions that the gate holds a candidate to: the served one, and earlier ones that it has not matched."""
 
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -49,14 +50,10 @@ def earlier_baselines(run: RunFolder, since_version: int = 1) -> list[int]:
 def withdrawn_as(run: RunFolder, model_id: str, inputs_fingerprint: str) -> int | None:
     """The version under which this model, or one made from the very same inputs, was rolled back."""
     for folder in run.withdrawn_versions():
-        try:
-            record = GateRecord.read(folder)
-            if ModelCard.read(folder).model_id == model_id or (
-                record and record.inputs_fingerprint == inputs_fingerprint
-            ):
+        with suppress(InputError, OSError):  # it may have been rolled back for being damaged
+            record, card = GateRecord.read(folder), ModelCard.read(folder)
+            if card.model_id == model_id or (record and record.inputs_fingerprint == inputs_fingerprint):
                 return int(folder.name)
-        except (InputError, OSError):
-            continue  # it may have been rolled back for being damaged
     return None
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from .stored_json import read_object
+from .stored_json import read_versioned
 
 MODEL_FORMAT = 1
 CARD_FILE = "assets.extra/misheard.json"
@@ -40,9 +40,7 @@ class ModelCard:
 
     @classmethod
     def read(cls, model_dir: Path) -> "ModelCard":
-        fields = read_object(model_dir / CARD_FILE, "format")
-        if fields["format"] > MODEL_FORMAT:
-            raise InputError(f"{model_dir} was written by a newer misheard; upgrade to open it")
+        fields = read_versioned(model_dir / CARD_FILE, MODEL_FORMAT, model_dir)
         try:
             return cls(**fields)
         except TypeError:

@@ -12,7 +12,7 @@ from ..errors import InputError
 from .atomic_writes import flush, write_json
 from .model_card import ModelCard
 from .paths import require_local
-from .stored_json import read_object
+from .stored_json import read_versioned
 
 RUN_FORMAT = 1
 CHECKPOINTS = "checkpoints"
@@ -53,19 +53,16 @@ class RunFolder:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """The system drops the lock when its process dies, so a kill leaves nothing to clear."""
-        lock = FileLock(self.path / "misheard.lock", blocking=False)
         try:
-            lock.acquire()
+            lock = FileLock(self.path / "misheard.lock", blocking=False).acquire()
         except Timeout:
             raise InputError(f"{self.name} is busy: another misheard is running in it. Wait, or stop it.") from None
-        try:
+        with lock:
             yield
-        finally:
-            lock.release()
 
     def pinned_to_train(self) -> frozenset[int]:
         """Split keys that an earlier corpus needed in train, and that therefore stay there."""
-        return frozenset(self._read_state()["pinned_to_train"]) if self._state.exists() else frozenset()
+        return frozenset(self._read_state()["pinned_to_train"])
 
     def pin_to_train(self, keys: frozenset[int] | set[int]) -> None:
         write_json(self._state, {"format": RUN_FORMAT, "pinned_to_train": sorted(keys)})
@@ -87,8 +84,7 @@ class RunFolder:
     def require_served(self) -> Path:
         if not self.path.is_dir():
             raise InputError(f"{self.name}: no such run folder")
-        if self._state.exists():
-            self._read_state()
+        self._read_state()
         if (served := self.served()) is None:
             command = f"misheard train CORPUS --out {shlex.quote(self.name)}"
             raise InputError(f"{self.name} has no pushed model. Train one: {command}")
@@ -121,9 +117,9 @@ class RunFolder:
         return moved
 
     def _read_state(self) -> dict[str, Any]:
-        if read_object(self._state, "format")["format"] > RUN_FORMAT:
-            raise InputError(f"{self.name} was written by a newer misheard; upgrade to open it")
-        return read_object(self._state, "pinned_to_train")
+        if not self._state.exists():
+            return {"pinned_to_train": []}
+        return read_versioned(self._state, RUN_FORMAT, self.name, "pinned_to_train")
 
 
 def require_no_wildcards(folder: Path) -> None:

@@ -47,7 +47,7 @@ class StageOutputs:
 
         Each folder is renamed first, so a kill leaves none half deleted. TFX's cache passes over one that is gone.
         """
-        if not all(output.name in self._executions[_stage_of(output)] for output in keep):
+        if not all(output.name in self._executions[output.parents[1].name] for output in keep):
             return  # the pipeline has its metadata elsewhere
         # The comparisons of a study name evaluations of their own.
         needed = self._with_sources([*(output.name for output in keep), *self._executions["Recorder"]])
@@ -66,10 +66,6 @@ class StageOutputs:
             found |= waiting
             waiting = {source.name for execution in waiting for source in self._inputs[execution]} - found
         return found
-
-
-def _stage_of(output: Path) -> str:
-    return output.parents[1].name
 
 
 def _folders_of(stage: Path, executions: set[str]) -> Iterator[Path]:

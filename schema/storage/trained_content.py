@@ -19,7 +19,7 @@ def content_keys(training_rows: Iterable[Utterance], language: str) -> np.ndarra
     for row in training_rows:
         said = key_words(row.transcript, language)
         sentences.append(row_key(None, said))
-        fingerprints += {_fingerprint(said, ""), *(_fingerprint(said, heard) for heard in _hearings(row))}
+        fingerprints += {_fingerprint(said, ""), *(_fingerprint(said, heard) for heard in _asr_lists(row))}
     keys, counts = np.unique(np.array(fingerprints, np.int64), return_counts=True)
     return np.union1d(np.array(sentences, np.int64), keys[counts == 1])
 
@@ -30,11 +30,11 @@ def is_trained(row: Utterance, keys: np.ndarray, language: str) -> bool:
     So it must then be a copy of just one training row: of its words, and of a list of its hypotheses if it has any.
     """
     said = key_words(row.transcript, language)
-    own = [row_key(None, said)] if row.id is None else [_fingerprint(said, heard) for heard in _hearings(row) or [""]]
+    own = [row_key(None, said)] if row.id is None else [_fingerprint(said, heard) for heard in _asr_lists(row) or [""]]
     return bool((keys.take(np.searchsorted(keys, own), mode="clip") == own).any())
 
 
-def _hearings(row: Utterance) -> list[str]:
+def _asr_lists(row: Utterance) -> list[str]:
     # Stored examples hold confidences as float32, and give back seven figures of that.
     return [
         repr([(each.text, f"{np.float32(each.confidence or 0):.7g}") for each in hypotheses])

@@ -11,7 +11,7 @@ from ...schema.settings import Augmentation
 from ...schema.text.words import words
 from ..alignment import Phrase, word_error_rate
 from ..lexicon import lexicon_of
-from .error_profile import ErrorProfile, HeardRow
+from .error_profile import AsrPair, ErrorProfile
 from .simulator import Simulator, tuned
 
 _LEAST_ROWS = 20
@@ -34,7 +34,7 @@ class Simulation:
             for release, heard in row.by_release().items():
                 if settings.allows(release):
                     confidences = tuple(hypothesis.confidence for hypothesis in heard[:HYPOTHESES])
-                    by_release[release].append(HeardRow(said, tuple(words(heard[0].text, language)), confidences))
+                    by_release[release].append(AsrPair(said, tuple(words(heard[0].text, language)), confidences))
 
         target = settings.simulated_word_error and settings.simulated_word_error / 100
         generic, releases = ErrorProfile.generic(lexicon.commonest[:_FILLERS]), {}

@@ -14,7 +14,7 @@ LONGEST_PHRASE = 3
 _TRUSTED_AFTER = 3
 
 
-class HeardRow(NamedTuple):
+class AsrPair(NamedTuple):
     said: Phrase
     best: Phrase
     confidences: Confidences  # of its whole list
@@ -39,9 +39,9 @@ class ErrorProfile:
     scale: float = 1.0
 
     @classmethod
-    def learn(cls, rows: Sequence[HeardRow], real_words: Container[str]) -> "ErrorProfile":
+    def learn(cls, rows: Sequence[AsrPair], real_words: Container[str]) -> "ErrorProfile":
         pairs = [list(phrase_pairs(row.said, row.best)) for row in rows]
-        chances = Counter(said[0] for row in pairs for said, _ in row if said)
+        occurrences = Counter(said[0] for row in pairs for said, _ in row if said)
         wrong = Counter((said, heard) for row in pairs for said, heard in row if said != heard)
         confusions, confused = defaultdict(list), Counter[str]()
         for said, heard in wrong.elements():
@@ -50,16 +50,16 @@ class ErrorProfile:
         insertions = confusions.pop((), [])
         # Good and Turing: what happened once is the best guide to what has not happened yet.
         once = [pair for pair, count in wrong.items() if count == 1 and pair[0]] or [(("",), ("",))]
-        rare = [word for word, count in chances.items() if count == 1]
-        usual = confused.total() / max(chances.total(), 1)
+        rare = [word for word, count in occurrences.items() if count == 1]
+        usual = confused.total() / max(occurrences.total(), 1)
         confusion_rate = _smoothed(sum(confused[word] for word in rare), len(rare), usual)
-        rates = {word: _smoothed(confused[word], count, confusion_rate) for word, count in chances.items()}
+        rates = {word: _smoothed(confused[word], count, confusion_rate) for word, count in occurrences.items()}
         lists = defaultdict(list)
         for row in rows:
             lists[error_band(row.said, row.best)].append(row.confidences)
         return cls(
             confusion_rate=confusion_rate,
-            insertion_rate=len(insertions) / max(chances.total(), 1),
+            insertion_rate=len(insertions) / max(occurrences.total(), 1),
             insertions=insertions,
             shapes=[(min(len(said), LONGEST_PHRASE), min(len(heard), LONGEST_PHRASE + 1)) for said, heard in once],
             misspelt_share=sum(_misspelt(*pair, real_words) for pair in once) / len(once),
@@ -95,8 +95,8 @@ def error_band(said: Sequence[str], heard: Sequence[str]) -> int:
     return min(-(-10 * word_errors(said, heard) // max(len(said), 1)), 10)
 
 
-def _smoothed(confusions: int, chances: int, usual: float) -> float:
-    return (confusions + _TRUSTED_AFTER * usual) / (chances + _TRUSTED_AFTER)
+def _smoothed(confusions: int, occurrences: int, usual: float) -> float:
+    return (confusions + _TRUSTED_AFTER * usual) / (occurrences + _TRUSTED_AFTER)
 
 
 def _misspelt(said: Phrase, heard: Phrase, real_words: Container[str]) -> bool:

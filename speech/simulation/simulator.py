@@ -12,11 +12,11 @@ from ..lexicon import Lexicon
 from .error_profile import LONGEST_PHRASE, ErrorProfile, error_band
 
 _RIGHT_FURTHER_DOWN = 0.3
-_DOUBT_OF_A_CONFUSION = 6
+_CONFUSION_WEIGHT = 6
 _TUNING_TEXTS, _TUNING_ROUNDS = 2_000, 4
 
 
-class _Stretch(NamedTuple):
+class _PhrasePair(NamedTuple):
     said: Phrase
     heard: Phrase
 
@@ -26,36 +26,36 @@ class Simulator:
         self._profile, self._lexicon, self._random = profile, lexicon, random
 
     def best(self, said: Phrase) -> list[str]:
-        return [word for stretch in self._stretches(said) for word in stretch.heard]
+        return [word for pair in self._phrase_pairs(said) for word in pair.heard]
 
     def hypotheses(self, said: Phrase) -> list[Hypothesis]:
         """An n-best list, with the length and the confidences of one that had about as many errors."""
-        stretches, lists = self._stretches(said), self._profile.lists
-        best = [word for stretch in stretches for word in stretch.heard]
+        pairs, lists = self._phrase_pairs(said), self._profile.lists
+        best = [word for pair in pairs for word in pair.heard]
         band = error_band(said, best)
         confidences = self._random.choice(lists[min(lists, key=lambda other: abs(other - band))])
-        texts = dict.fromkeys([" ".join(best), *(self._lower(stretches) for _ in confidences[1:] if said)])
+        texts = dict.fromkeys([" ".join(best), *(self._alternative(pairs) for _ in confidences[1:] if said)])
         return [Hypothesis(SIMULATED, *heard) for heard in zip(texts, confidences, strict=False)]
 
-    def _stretches(self, said: Phrase) -> list[_Stretch]:
+    def _phrase_pairs(self, said: Phrase) -> list[_PhrasePair]:
         profile, random = self._profile, self._random
-        difficulty, stretches, at = profile.scale * random.choice(profile.difficulties), [], 0
+        difficulty, pairs, at = profile.scale * random.choice(profile.difficulties), [], 0
         while at < len(said):
             if random.random() < difficulty * profile.insertion_rate:
-                stretches.append(_Stretch((), random.choice(profile.insertions)))
+                pairs.append(_PhrasePair((), random.choice(profile.insertions)))
             if random.random() < difficulty * profile.confusion_rates.get(said[at], profile.confusion_rate):
-                stretches.append(self._confusion(said[at : at + LONGEST_PHRASE]))
+                pairs.append(self._confusion(said[at : at + LONGEST_PHRASE]))
             else:
-                stretches.append(_Stretch(said[at : at + 1], said[at : at + 1]))
-            at += len(stretches[-1].said)
-        return stretches
+                pairs.append(_PhrasePair(said[at : at + 1], said[at : at + 1]))
+            at += len(pairs[-1].said)
+        return pairs
 
-    def _lower(self, stretches: list[_Stretch]) -> str:
+    def _alternative(self, pairs: list[_PhrasePair]) -> str:
         """As in a real list, it differs from the best in a place or two, mostly where that is wrong."""
-        random, heard = self._random, [stretch.heard for stretch in stretches]
-        doubt = [1 if stretch.heard == stretch.said else _DOUBT_OF_A_CONFUSION for stretch in stretches]
-        for at in random.choices(range(len(stretches)), doubt, k=random.randint(1, 2)):
-            said = stretches[at].said
+        random, heard = self._random, [pair.heard for pair in pairs]
+        weights = [1 if pair.heard == pair.said else _CONFUSION_WEIGHT for pair in pairs]
+        for at in random.choices(range(len(pairs)), weights, k=random.randint(1, 2)):
+            said = pairs[at].said
             if not said or (heard[at] != said and random.random() < _RIGHT_FURTHER_DOWN):
                 heard[at] = said
             else:
@@ -63,20 +63,20 @@ class Simulator:
                 heard[at] = confusion.heard + said[len(confusion.said) :]
         return " ".join(word for part in heard for word in part)
 
-    def _confusion(self, ahead: Phrase) -> _Stretch:
+    def _confusion(self, ahead: Phrase) -> _PhrasePair:
         """Of the first word or more. The fewer the confusions on record for them, the likelier a new one."""
         random, known = self._random, self._profile.confusions
         phrases = [ahead[:length] for length in range(1, len(ahead) + 1) if ahead[:length] in known]
         counts = [len(known[phrase]) for phrase in phrases]
         if phrase := random.choices([*phrases, ()], [*counts, 1 + sum(counts) ** 0.5])[0]:
-            return _Stretch(phrase, random.choice(known[phrase]))
+            return _PhrasePair(phrase, random.choice(known[phrase]))
         said_length, heard_length = random.choice(self._profile.shapes)
         said = ahead[:said_length]
         if not heard_length:
-            return _Stretch(said, ())
+            return _PhrasePair(said, ())
         count = max(1, len(said) + heard_length - said_length)
         misspelt = random.random() < self._profile.misspelt_share
-        return _Stretch(said, (not misspelt and self._by_sound(said, count)) or self._misspelt(said))
+        return _PhrasePair(said, (not misspelt and self._by_sound(said, count)) or self._misspelt(said))
 
     def _by_sound(self, words: Phrase, count: int) -> Phrase:
         """Cuts the sounds in new places and hears each part as a word. Empty if some part sounds like none."""

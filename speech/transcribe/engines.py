@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from ...schema.errors import InputError
 from .listener import Clip, Listener, Recogniser
 from .model_files import voice_files
+from .waveform import read_recording
 
 EXTRA_MODULES = ("ctranslate2", "onnxruntime", "piper_tts", "pocketsphinx", "soundfile", "tokenizers")
 
@@ -44,7 +45,6 @@ class Engines:
 
     def _load(self, releases: set[str], voices: list[tuple[Path, Path]], whisper: Path) -> Listener:
         from .piper_voice import PiperVoice
-        from .recordings import read_recording
         from .sphinx_recogniser import SphinxRecogniser
         from .whisper_recogniser import WhisperRecogniser
 

@@ -10,12 +10,10 @@ import numpy as np
 
 from ...schema.corpus.utterance import Hypothesis
 from ...schema.errors import InputError
-from .waveform import SAMPLE_RATE, Waveform, with_noise
+from .waveform import LONGEST_SECONDS, SAMPLE_RATE, Waveform, with_noise
 
 SPEEDS = (0.85, 1.2)
 SNR_DB = (15.0, 35.0)
-# Whisper's window. It would drop the rest without a word.
-LONGEST_SECONDS = 30
 
 
 class Voice(Protocol):

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ...schema.corpus.jsonl import numbered_lines, parse_line
+from ...schema.corpus.jsonl import file_lines, parse_line
 from ...schema.corpus.rows import utterance_from_row
 from ...schema.corpus.utterance import Hypothesis
 from ...schema.errors import InputError
@@ -22,7 +22,7 @@ from .spoken_text import spoken_text
 
 
 @dataclass(frozen=True)
-class RowToHear:
+class PendingRow:
     file: Path
     line: int
     fields: dict[str, Any]
@@ -30,30 +30,25 @@ class RowToHear:
 
     def with_hypotheses(self, hypotheses: Sequence[Hypothesis]) -> dict[str, Any]:
         kept = [old for old in self.fields.get("asr") or [] if str(old["release"]).strip() not in self.clip.releases]
-        new = [
-            {"release": h.release, "text": h.text} | ({} if h.confidence is None else {"confidence": h.confidence})
-            for h in hypotheses
-        ]
-        return self.fields | {"asr": kept + new}
+        return self.fields | {"asr": kept + [hypothesis.to_row() for hypothesis in hypotheses]}
 
 
-def read_rows(files: Iterable[Path], releases: Sequence[str], redo: bool, language: str) -> list[RowToHear]:
+def read_rows(files: Iterable[Path], releases: Sequence[str], redo: bool, language: str) -> list[PendingRow]:
     """A row's clip leaves out the releases that it already has, unless `redo`."""
     rows, findings = [], Findings()
     spoken: Counter[str] = Counter()
     for file in files:
         if reader_for(file) is not native:
             raise InputError(f"{file} is not corpus JSON lines; convert it first with `misheard import`")
-        with file.open("rb") as stream:
-            for number, line in numbered_lines(stream, str(file)):
-                with findings.at(file, number):
-                    fields = parse_line(line)
-                    utterance = utterance_from_row(fields)
-                    wanted = tuple(name for name in releases if redo or name not in utterance.by_release())
-                    recording = _recording(fields.get("audio"), file) if wanted else None
-                    text = spoken_text(utterance.transcript, language)
-                    rows.append(RowToHear(file, number, fields, Clip(wanted, text, spoken[text], recording)))
-                    spoken[text] += 1
+        for number, line in file_lines(file):
+            with findings.at(file, number):
+                fields = parse_line(line)
+                utterance = utterance_from_row(fields)
+                wanted = tuple(name for name in releases if redo or name not in utterance.by_release())
+                recording = _recording(fields.get("audio"), file) if wanted else None
+                text = spoken_text(utterance.transcript, language)
+                rows.append(PendingRow(file, number, fields, Clip(wanted, text, spoken[text], recording)))
+                spoken[text] += 1
     findings.raise_faults()
     return rows
 
@@ -63,7 +58,10 @@ def write_rows(files: Mapping[Path, Iterable[dict[str, Any]]]) -> None:
     with ExitStack() as written:
         for path, rows in files.items():
             path.parent.mkdir(exist_ok=True)
-            partial, opener = written.enter_context(replacing(path)), gzip.open if path.suffix == ".gz" else open
+            partial, opener = (
+                written.enter_context(replacing(path)),
+                gzip.open if path.suffix.lower() == ".gz" else open,
+            )
             # A lone surrogate, which JSON allows, goes back out as the escape that it came in as.
             with opener(partial, "wt", encoding="utf-8", errors="backslashreplace") as stream:
                 stream.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)

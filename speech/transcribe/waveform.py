@@ -1,12 +1,34 @@
 """Mono audio as float32 samples from -1 to 1, at the rate that both recognisers expect."""
 
+from pathlib import Path
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.signal import resample_poly
 
+from ...schema.errors import InputError
+
 SAMPLE_RATE = 16_000
+# Whisper's window. It would drop the rest without a word.
+LONGEST_SECONDS = 30
 
 type Waveform = NDArray[np.float32]
+
+
+def read_recording(path: Path) -> Waveform:
+    """Raises InputError with the cause alone; the caller knows the row."""
+    import soundfile  # of the optional extra
+
+    try:
+        with soundfile.SoundFile(path) as file:
+            if (seconds := file.frames / file.samplerate) > LONGEST_SECONDS:
+                raise InputError(f"{path} lasts {seconds:.1f} seconds; the limit is {LONGEST_SECONDS} an utterance")
+            samples, rate = file.read(dtype="float32", always_2d=True), file.samplerate
+    except (soundfile.SoundFileError, TypeError):  # TypeError: a .raw file, which states no sample rate
+        raise InputError(f"{path} cannot be read as audio; use WAV, FLAC, Ogg or MP3") from None
+    if not samples.size:
+        raise InputError(f"{path} holds no sound")
+    return resampled(samples.mean(axis=1), rate)
 
 
 def resampled(samples: Waveform, rate: int) -> Waveform:

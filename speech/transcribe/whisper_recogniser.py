@@ -8,11 +8,11 @@ import numpy as np
 from scipy.signal import get_window
 from tokenizers import Tokenizer
 
-from .waveform import SAMPLE_RATE, Waveform
+from .waveform import LONGEST_SECONDS, SAMPLE_RATE, Waveform
 
 N_BEST = 3
 # Given less than its full window, Whisper repeats itself.
-_WINDOW = 30 * SAMPLE_RATE
+_WINDOW = LONGEST_SECONDS * SAMPLE_RATE
 _FRAME, _HOP = 400, 160
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
-from ..response import Confidence, Many, Part, Segment, folded_keys, mean_confidence
+from ..response import Confidence, Many, Part, Segment, mean_confidence, within
 
 NAME = "AWS"
 
@@ -46,7 +46,7 @@ class _Results(Part):
     transcripts: Many[_Transcript] = Field(min_length=1)
     items: Many[_Item] = Field(default_factory=list)
     segments: Many[_Segment] = Field(default_factory=list)
-    channel_labels: _Channels | None = None
+    channel_labels: _Channels = Field(default_factory=_Channels)
 
 
 class _Response(Part):
@@ -54,15 +54,12 @@ class _Response(Part):
 
 
 def matches(response: dict[str, Any]) -> bool:
-    results = folded_keys(response.get("results"))
-    return "jobname" in response or (isinstance(results, dict) and "transcripts" in results)
+    return "jobname" in response or "transcripts" in within(response, "results")
 
 
 def segments(response: dict[str, Any]) -> Iterator[Segment]:
     results = _Response.model_validate(response).results
-    channels = (
-        [channel for channel in results.channel_labels.channels if channel.items] if results.channel_labels else []
-    )
+    channels = [channel for channel in results.channel_labels.channels if channel.items]
     if len(channels) > 1:
         # The transcript runs the channels together.
         for channel in channels:
@@ -72,7 +69,7 @@ def segments(response: dict[str, Any]) -> Iterator[Segment]:
         for segment in results.segments:
             yield Segment([(each.transcript, _confidence(each.items)) for each in segment.alternatives])
     else:
-        yield Segment([(each.transcript, _confidence(results.items)) for each in results.transcripts[:1]])
+        yield Segment([(results.transcripts[0].transcript, _confidence(results.items))])
 
 
 def _confidence(items: Iterable[_Item | _Word]) -> float | None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
-from ..response import Confidence, Many, Part, Segment, folded_keys
+from ..response import Confidence, Many, Part, Segment, within
 
 NAME = "Deepgram"
 
@@ -33,14 +33,13 @@ class _Live(Part):
 
 
 def matches(response: dict[str, Any]) -> bool:
-    results = folded_keys(response.get("results"))
-    return isinstance(response.get("channel"), dict) or (isinstance(results, dict) and "channels" in results)
+    return isinstance(response.get("channel"), dict) or "channels" in within(response, "results")
 
 
 def segments(response: dict[str, Any]) -> Iterator[Segment]:
-    recorded = "results" in response
-    channels = (
-        _Recorded.model_validate(response).results.channels if recorded else [_Live.model_validate(response).channel]
-    )
+    if "results" in response:
+        channels = _Recorded.model_validate(response).results.channels
+    else:
+        channels = [_Live.model_validate(response).channel]
     for number, channel in enumerate(channels):
         yield Segment([(each.transcript, each.confidence) for each in channel.alternatives], number)

@@ -7,7 +7,7 @@ from pydantic import ConfigDict, Field
 
 from ...corpus.rows import shown
 from ...errors import InputError
-from ..response import NAME_KEYS, Confidence, Many, Part, Segment, folded_keys
+from ..response import NAME_KEYS, Confidence, Many, Part, Segment, folded_keys, within
 
 NAME = "Google"
 
@@ -49,7 +49,7 @@ def matches(response: dict[str, Any]) -> bool:
     known = _RESPONSE_KEYS | NAME_KEYS if body.keys() & _RESPONSE_KEYS else _RESPONSE_KEYS
     # Deepgram's receipt for a callback has only a request id too, but not a number.
     is_numbered = str(body.get("requestid", 0)).lstrip("-").isdecimal()
-    return body.keys() <= known and _within(body, "metadata").keys() <= _METADATA_KEYS and is_numbered
+    return body.keys() <= known and within(body, "metadata").keys() <= _METADATA_KEYS and is_numbered
 
 
 def segments(response: dict[str, Any]) -> Iterator[Segment]:
@@ -61,16 +61,12 @@ def segments(response: dict[str, Any]) -> Iterator[Segment]:
 
 def _body(response: dict[str, Any]) -> dict[str, Any]:
     """A long-running operation wraps its response, and v2's batch wraps that of each audio file."""
-    body = _within(response, "response") or response
+    body = within(response, "response") or response
     files = body.get("results")
     if isinstance(files, dict) and files and all("://" in str(uri) for uri in files):
         if len(files) > 1:
             raise InputError("a Google batch of several audio files; save each one's transcript as a file of its own")
-        result = _within(files, next(iter(files)))
-        if not (body := _within(_within(result, "inlineresult") or result, "transcript")) or result.get("error"):
+        result = within(files, next(iter(files)))
+        if not (body := within(within(result, "inlineresult") or result, "transcript")) or result.get("error"):
             raise InputError("a Google batch that failed, or that wrote its transcript to a bucket")
     return body
-
-
-def _within(parent: dict[str, Any], key: str) -> dict[str, Any]:
-    return child if isinstance(child := folded_keys(parent.get(key)), dict) else {}

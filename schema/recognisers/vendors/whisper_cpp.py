@@ -35,5 +35,5 @@ def segments(response: dict[str, Any]) -> Iterator[Segment]:
     # With --max-len, a segment can end inside a word; one that begins a word begins with a space.
     space = "" if any(text.startswith(" ") for text in texts) else " "
     # Tokens such as [_BEG_] are no words.
-    chances = [token.p for segment in spoken for token in segment.tokens if not token.text.startswith("[_")]
-    yield Segment([(space.join(texts), geometric_mean(chances) if chances else None)])
+    probabilities = [token.p for segment in spoken for token in segment.tokens if not token.text.startswith("[_")]
+    yield Segment([(space.join(texts), geometric_mean(probabilities) if probabilities else None)])

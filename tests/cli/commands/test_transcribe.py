@@ -124,6 +124,11 @@ def test_a_folder_of_splits_gives_a_folder(tmp_path, double):
     assert len(json.loads(gzip.decompress((tmp_path / "out" / "test.jsonl.gz").read_bytes()))["asr"]) == 4
 
 
+def test_an_output_that_readers_take_for_gzip_is_gzipped(tmp_path, double):
+    assert transcribe(write(tmp_path / "in.jsonl", "one"), tmp_path / "OUT.JSONL.GZ") == 0
+    assert json.loads(gzip.decompress((tmp_path / "OUT.JSONL.GZ").read_bytes()))["transcript"] == "one"
+
+
 @pytest.mark.parametrize("name", ["in.jsonl", "link.jsonl", "mine.jsonl", "broken-link.jsonl"])
 def test_no_file_is_overwritten(tmp_path, double, capsys, name):
     corpus, mine = write(tmp_path / "in.jsonl", "one"), write(tmp_path / "mine.jsonl", "one")

@@ -133,6 +133,7 @@ def test_nemo():
         ({"results": [{"words": "a"}]}, "not the output of a known recogniser"),
         ({"transcript": "a"}, "not the output of a known recogniser"),
         ([{"text": "a"}], "not the output of a known recogniser"),
+        ({"[]": 5, "ITEMS": 5}, "not the output of a known recogniser"),
         ("text", "not the output of a known recogniser"),
         ({"id": "j", "status": "completed", "audio_url": "a.wav", "text": "a"}, "output of AssemblyAI"),
         ({"id": "j", "status": "queued", "audio_url": "a.wav", "text": None}, "unfinished.*queued"),

@@ -114,7 +114,7 @@ def test_strays_among_the_versions_are_no_versions(run):
     assert run.versions() == [1]
 
 
-@pytest.mark.parametrize("content", ["{}", '{"format": 1}', ""])
+@pytest.mark.parametrize("content", ["{}", '{"format": 1}', "", '{"format": "1"}', '{"format": null}'])
 def test_damaged_files_are_named(run, content):
     publish(run)
     (card := run.serving / "1/assets.extra/misheard.json").parent.mkdir()

@@ -1,0 +1,169 @@
+# Requests to Rasa's financial demo bot, with the slots that each should have. A language model wrote and labelled them
+# from the docs alone. "Today" is Tuesday 5 January 2027. A bar parts the hypotheses of an n-best list.
+vendors: [Whole Foods, Best Buy, Starbucks, Target, Home Depot, Walmart, Apple, Gap, Trader Joe's, Shell, Subway, Next,
+  Chase, "McDonald's\tmickey d's", 7-Eleven, CVS]
+requests:
+  amounts:
+  - {text: "yeah um can you send three hundred and twenty dollars to maria", amount: 320 USD}
+  - {text: "I'd like to wire $1,475.20 to my landlord.", amount: 1475.2 USD}
+  - {text: "pay twelve hundred bucks on my visa", amount: 1200 USD}
+  - {text: "move forty two dollars and seventeen cents over to bob", amount: 42.17 USD}
+  - {text: "send my sister uh seventy five euros", amount: 75 EUR}
+  - {text: "transfer a thousand and five pounds to gary", amount: 1005 GBP}
+  - {text: "put two and a half thousand dollars on the mastercard", amount: 2500 USD}
+  - {text: "Send 60 to Sally.", amount: 60}
+  - {text: "transfer eighty five to john please", amount: 85}
+  - {text: "can i pay like five hundred towards my emblem card", amount: 500}
+  - {text: "it was nineteen ninety nine", expects: [amount], amount: 19.99}
+  - {text: "make it three grand", expects: [amount], amount: 3000}
+  - {text: "Uh, $2.5k.", expects: [amount], amount: 2500 USD}
+  - {text: "ninety nine cents", amount: 0.99 USD}
+  - {text: "let's say two hundred", expects: [amount], amount: 200}
+  - {text: "send fifty no sorry sixty dollars to kelly", amount: 60 USD}
+  - {text: "transfer 300 canadian dollars to pat", amount: 300 CAD}
+  - {text: "pay one hundred twenty-five dollars to Emma", amount: 125 USD}
+  - {text: "a couple hundred dollars to my mom", amount: 200 USD}
+  - {text: "TRANSFER FIVE THOUSAND DOLLARS TO JEFF", amount: 5000 USD}
+  - {text: "send 20 dollars and 5 cents to lisa", amount: 20.05 USD}
+  - {text: "i wanna send ten quid to darnell", amount: 10 GBP}
+  - {text: "just 45.50", expects: [amount], amount: 45.5}
+  - {text: "one thousand two hundred and thirty four dollars fifty six", amount: 1234.56 USD}
+  dates:
+  - {text: "schedule my visa payment for the fifteenth", day: 2027-01-15}
+  - {text: "pay my card on february third", day: 2027-02-03}
+  - {text: "Can you pay it on March 1st, 2027?", day: 2027-03-01}
+  - {text: "let's do this friday", day: 2027-01-08}
+  - {text: "uh the twenty second of january", day: 2027-01-22}
+  - {text: "pay my mastercard in three days", day: 2027-01-08}
+  - {text: "two weeks from today", day: 2027-01-19}
+  - {text: "what did i spend yesterday", day: 2027-01-04}
+  - {text: "how much did i spend on december twenty third", day: 2026-12-23}
+  - {text: "what did I spend last Saturday?", day: 2027-01-02}
+  - {text: "pay it at the end of the month", day: 2027-01-31}
+  - {text: "first of next month please", day: 2027-02-01}
+  - {text: "on 2/14", expects: [day], day: 2027-02-14}
+  - {text: "the ninth", expects: [day], day: 2027-01-09}
+  - {text: "thursday the fourteenth", day: 2027-01-14}
+  - {text: "tomorrow morning would be good", expects: [day], day: 2027-01-06}
+  - {text: "april fifteen twenty twenty seven", day: 2027-04-15}
+  - {text: "how much was deposited three days ago", day: 2027-01-02}
+  - {text: "not today tomorrow", expects: [day], day: 2027-01-06}
+  - {text: "how much did i earn in november", day: 2026-11-01}
+  - {text: "pay two hundred dollars on my visa on the twentieth", amount: 200 USD, day: 2027-01-20}
+  - {text: "send bob fifty on monday", amount: 50, day: 2027-01-11}
+  - {text: "on january tenth transfer twenty dollars to claire", amount: 20 USD, day: 2027-01-10}
+  - {text: "pay on march third fifty dollars", amount: 50 USD, day: 2027-03-03}
+  digits:
+  - {text: "my account number is four four seven one nine zero two eight", account: "44719028"}
+  - {text: "it's oh oh three one five six", expects: [account], account: "003156"}
+  - {text: "the card ending in 8842", account: "8842"}
+  - {text: "the one ending in six two one nine", account: "6219"}
+  - {text: "5521-0098-3", expects: [account], account: "552100983"}
+  - {text: "triple seven two one double five", expects: [account], account: "7772155"}
+  - {text: "twelve thirty four fifty six", expects: [account], account: "123456"}
+  - {text: "um nine eight uh seven six five four", expects: [account], account: "987654"}
+  - {text: "Account 0045 7781 22.", account: "0045778122"}
+  - {text: "4, 0, 9, 1, 7, 7.", expects: [account], account: "409177"}
+  - {text: "eight hundred five five one two", expects: [account], account: "8005512"}
+  - {text: "send thirty dollars to account nine one one four two seven", amount: 30 USD, account: "911427"}
+  - {text: "what's the balance on account 77120456", account: "77120456"}
+  - {text: "three one for two eight", expects: [account], account: "31428"}
+  - {text: "last four are zero zero one seven", expects: [account], account: "0017"}
+  - {text: "2468", expects: [account], account: "2468"}
+  spelled names:
+  - {text: "k o w a l s k i", expects: [surname], surname: KOWALSKI}
+  - {text: "It's N-G-U-Y-E-N.", surname: NGUYEN}
+  - {text: "that's patel p a t e l", expects: [surname], surname: PATEL}
+  - {text: "m i double l e r", expects: [surname], surname: MILLER}
+  - {text: "d as in david i a z as in zebra", expects: [surname], surname: DIAZ}
+  - {text: "my last name is spelled o k a f o r", surname: OKAFOR}
+  - {text: "L. E. E.", expects: [surname], surname: LEE}
+  - {text: "charlie hotel echo november", expects: [surname], surname: CHEN}
+  - {text: "b for boy r o w n", expects: [surname], surname: BROWN}
+  - {text: "sure it's g a r uh c i a", expects: [surname], surname: GARCIA}
+  - {text: "W, U", expects: [surname], surname: WU}
+  - {text: "o apostrophe n e i l", expects: [surname], surname: ONEIL}
+  vendors:
+  - {text: "how much have i spent at whole foods", vendor_name: Whole Foods}
+  - {text: "what did i spend at wholefoods", vendor_name: Whole Foods}
+  - {text: "show my transactions with best buy", vendor_name: Best Buy}
+  - {text: "any charges from bestbuy", vendor_name: Best Buy}
+  - {text: "how much do i blow at star bucks", vendor_name: Starbucks}
+  - {text: "what did i spend at wal mart", vendor_name: Walmart}
+  - {text: "Did I buy anything at Wal-Mart?", vendor_name: Walmart}
+  - {text: "search my home depot purchases", vendor_name: Home Depot}
+  - {text: "how much did i spend at the home depot yesterday", vendor_name: Home Depot, day: 2027-01-04}
+  - {text: "what did i spend at trader joes", vendor_name: Trader Joe's}
+  - {text: "Look up Trader Joe's for me.", vendor_name: Trader Joe's}
+  - {text: "how much went to mc donalds", vendor_name: McDonald's}
+  - {text: "what did i spend at mickey d's", vendor_name: McDonald's}
+  - {text: "how much did i spend at seven eleven", vendor_name: 7-Eleven}
+  - {text: "transactions at 7-11", vendor_name: 7-Eleven}
+  - {text: "what did i spend at c v s", vendor_name: CVS}
+  - {text: "Show me what I spent at CVS.", vendor_name: CVS}
+  - {text: "how much did i spend at shell", vendor_name: Shell}
+  - {text: "what have i spent at the gap", vendor_name: Gap}
+  - {text: "i want to see my transactions with apple", vendor_name: Apple}
+  - {text: "subway", expects: [vendor_name], vendor_name: Subway}
+  - {text: "uh whole foods", vendor_name: Whole Foods}
+  - {text: "how much did i spend at next", vendor_name: Next}
+  - {text: "was there a forty dollar charge at walmart", vendor_name: Walmart, amount: 40 USD}
+  - {text: "how much did i spend at starbucks and best buy", vendor_name: [Starbucks, Best Buy]}
+  - {text: "what did i spend at costco", vendor_name: costco}
+  private names:
+  - {text: "send twenty dollars to siobhan murphy", values: [Siobhan Murphy, Raj Mehta], PERSON: Siobhan Murphy, amount: 20 USD}
+  - {text: "pay raj mehta", values: [Siobhan Murphy, Raj Mehta], PERSON: Raj Mehta}
+  - {text: "transfer money to mary ann lopez", values: [Maryann Lopez, Tom Reed], PERSON: Maryann Lopez}
+  - {text: "i owe de shawn some money", values: [DeShawn, Tom Reed], PERSON: DeShawn}
+  - {text: "can you pay will", values: [Will, Grace], PERSON: Will}
+  - {text: "will i be charged for a transfer", values: [Will, Grace]}
+  - {text: "is there a grace period", values: [Will, Grace]}
+  - {text: "send it to jean luc picard", values: [Jean-Luc Picard], PERSON: Jean-Luc Picard}
+  - {text: "transfer ten dollars to jose garcia", values: [José García, Tom Reed], PERSON: José García, amount: 10 USD}
+  - {text: "pay tim reed", values: [Tom Reed, Ana Silva], PERSON: tim reed}
+  - {text: "send forty dollars to april", values: [April, June Park], PERSON: April, amount: 40 USD}
+  - {text: "pay june park tomorrow", values: [April, June Park], PERSON: June Park, day: 2027-01-06}
+  - {text: "oluwaseun", expects: [PERSON], values: [Oluwaseun, Tom Reed], PERSON: Oluwaseun}
+  - {text: "i want to pay my bill", values: [Bill, Mark]}
+  n-best lists:
+  - {text: "send thirty dollars to bob | send thirteen dollars to bob", amount: 30 USD}
+  - {text: "transfer for tea dollars to john | transfer forty dollars to john", amount: 40 USD}
+  - {text: "pay my visa to morrow | pay my visa tomorrow", day: 2027-01-06}
+  - {text: "what did i spend at hole foods | what did i spend at whole foods", vendor_name: Whole Foods}
+  - {text: "how much did i spend at best by | how much did i spend at best buy | how much did i spend at bess by", vendor_name: Best Buy}
+  - {text: "send to hundred dollars to sara | send two hundred dollars to sara", amount: 200 USD}
+  - {text: "six one ate nine three | six one eight nine three", expects: [account], account: "61893"}
+  - {text: "pay it on choose day | pay it on tuesday the twelfth | pay it on choose day the twelfth", day: 2027-01-12}
+  - {text: "what did i spend at walmart | what did i spend at wall mart | what did i spend at walgreens", vendor_name: Walmart}
+  - {text: "i want to transfer money | i want two transfer money"}
+  - {text: "pay pre a shah | pay priya shah", values: [Priya Shah, Tom Reed], PERSON: Priya Shah}
+  - {text: "Send $16 to Mona. | Send $60 to Mona. | Send 16 dollars to Mona.", amount: 16 USD}
+  no slot:
+  - {text: "what's next"}
+  - {text: "am i on target with my savings"}
+  - {text: "there is a gap in my statement"}
+  - {text: "i don't want to shell out for a transfer fee"}
+  - {text: "i'm on the subway so speak up"}
+  - {text: "do i have to chase you for an answer"}
+  - {text: "i want an apple pie"}
+  - {text: "what's the best buy for a saver"}
+  - {text: "okay next question"}
+  - {text: "hang on one second"}
+  - {text: "may i speak to a human"}
+  - {text: "which one is my credit card"}
+  - {text: "i have two questions"}
+  - {text: "no one is helping me"}
+  - {text: "i want to pay one of my cards"}
+  - {text: "first i want to check my balance"}
+  - {text: "thanks a million"}
+  - {text: "this is the third time i've called"}
+  - {text: "oh i see"}
+  - {text: "am i a customer"}
+  - {text: "can i transfer money to one of my friends"}
+  - {text: "i need to pay my two kids"}
+  - {text: "give me five minutes"}
+  - {text: "are you open twenty four seven"}
+  - {text: "i'm a hundred percent sure"}
+  - {text: "i don't know", expects: [amount]}
+  - {text: "wait a second", expects: [day]}
+  - {text: "oh hold on", expects: [account]}

@@ -1,6 +1,6 @@
 """How often a small real bot gets every typed value and listed name of a request right.
 
-    python -m misheard.benchmarks.bank_requests RUN
+    ./run python -m misheard.benchmarks.bank_requests RUN
 
 RUN is a run folder that was trained on the nlu.yml of Rasa's financial demo, with this config:
 
@@ -34,7 +34,8 @@ def read_cases() -> list[Json]:
 
 def request_of(case: Json) -> Json:
     texts = case["text"].split(" | ")
-    request = {"asr": [{"text": text, "confidence": 0.5 * 0.7**rank} for rank, text in enumerate(texts)], "now": NOW}
+    heard = [{"text": text, "confidence": 0.5 * 0.7**rank} for rank, text in enumerate(texts)]
+    request: Json = {"asr": heard, "now": NOW}
     if "expects" in case:
         request["context"] = {"expects": case["expects"]}
     if "values" in case:

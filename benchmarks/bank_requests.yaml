@@ -1,5 +1,6 @@
 # Requests to Rasa's financial demo bot, with the slots that each should have. A language model wrote and labelled them
-# from the docs alone. "Today" is Tuesday 5 January 2027. A bar parts the hypotheses of an n-best list.
+# from the docs alone. Faults that they showed have been mended, so they are no longer held out.
+# "Today" is Tuesday 5 January 2027. A bar parts the hypotheses of an n-best list.
 vendors: [Whole Foods, Best Buy, Starbucks, Target, Home Depot, Walmart, Apple, Gap, Trader Joe's, Shell, Subway, Next,
   Chase, "McDonald's\tmickey d's", 7-Eleven, CVS]
 requests:

@@ -3,13 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
-from itertools import islice
+from itertools import islice, pairwise
 
 from ..schema.corpus.slot_lists import SlotLists
 from ..schema.corpus.utterance import Utterance
 from ..schema.text.words import words
 from ..speech.lexicon import word_frequencies
 from .knowledge import Knowledge
+from .learnt.privacy import caller_of
 from .learnt.slots import fit
 from .names import Name, NameIndex, key_of
 from .nbest import HeardText, contains, overlap
@@ -20,7 +21,7 @@ _COMMON_WORDS, _FUNCTION_WORDS = 10_000, 150
 _ANY_DAY = datetime(2000, 1, 1, tzinfo=UTC)  # only where a value stands matters here
 _LABELLED_SHARE = 0.5
 
-type Spans = list[tuple[str, range]]  # each with its slot
+type Labels = list[tuple[str, range]]  # a sentence's slots, each with its span
 
 
 def learn_knowledge(
@@ -33,12 +34,12 @@ def learn_knowledge(
 ) -> Knowledge:
     """A word or a value is stored only if it is common, or `least_uses` callers said it: a rarer one may be private."""
     rows = list(rows)
-    learnt = fit(rows, language)
+    learnt = fit(rows, language, least_uses)
     rows = list({(row.transcript, row.intent, row.group): row for row in rows}.values())
     callers: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     for row in rows:
         for slot in row.slots:
-            callers[slot.name, key_of(slot.value, language)][_caller(row, language)] = slot.value
+            callers[slot.name, key_of(slot.value, language)][caller_of(row, language)] = slot.value
     common = ((slot, min(said.values())) for (slot, _), said in callers.items() if len(said) >= least_uses)
     synonyms = {key_of(spelling, language): canonical for spelling, canonical in lists.synonyms.items()}
     trained = NameIndex.of((Name(slot, value, value) for slot, value in common), language)
@@ -53,10 +54,6 @@ def learn_knowledge(
         usage=_usage(rows, language, types, trained, least_uses),
         learnt=learnt,
     )
-
-
-def _caller(row: Utterance, language: str) -> str:
-    return row.group or key_of(row.transcript, language)
 
 
 def _listed(lists: SlotLists, trained: Iterable[tuple[str, str]], language: str) -> Iterator[Name]:
@@ -94,7 +91,7 @@ def _usage(
     outside, inside, callers = Counter[str](), Counter[str](), defaultdict[str, set[str]](set)
     by_intent, before = defaultdict[str, Counter[str]](Counter), defaultdict[str, Counter[str]](Counter)
     for row, sentence, labelled in zip(rows, sentences, spans, strict=True):
-        caller, in_slots = _caller(row, language), {place for _, span in labelled for place in span}
+        caller, in_slots = caller_of(row, language), {place for _, span in labelled for place in span}
         for place, word in enumerate(sentence.words):
             (inside if place in in_slots else outside)[word] += 1
             callers[word].add(caller)
@@ -102,6 +99,9 @@ def _usage(
         for slot, span in labelled:
             usage.intents.setdefault(slot, set()).add(row.intent)
             before[slot][sentence.word_before(span)] += 1
+        for (slot, span), (other, following) in pairwise(sorted(labelled, key=lambda each: each[1].start)):
+            if slot == other and span.stop == following.start:
+                usage.repeating.add(slot)
 
     storable = usage.common_words | {word for word, its in callers.items() if len(its) >= least_uses}
     function_words = {word for word in frequent[:_FUNCTION_WORDS] if outside[word] >= inside[word]}
@@ -114,7 +114,7 @@ def _usage(
     return usage
 
 
-def _tag_rates(sentences: Sequence[HeardText], spans: list[Spans], trained: NameIndex) -> dict[str, dict[str, float]]:
+def _tag_rates(sentences: Sequence[HeardText], spans: list[Labels], trained: NameIndex) -> dict[str, dict[str, float]]:
     occurs, tagged = Counter[str](), Counter[tuple[str, str]]()
     for sentence, labelled in zip(sentences, spans, strict=True):
         for span, key in trained.found_in(sentence.words):
@@ -127,7 +127,7 @@ def _tag_rates(sentences: Sequence[HeardText], spans: list[Spans], trained: Name
 
 
 def _label_typed_values(
-    sentences: Sequence[HeardText], spans: list[Spans], types: Mapping[str, str]
+    sentences: Sequence[HeardText], spans: list[Labels], types: Mapping[str, str]
 ) -> dict[str, set[str]]:
     """Adds the typed values that have no label to `spans`, and says which slots label most values of each type."""
     labels, uses = defaultdict[str, Counter[str]](Counter), Counter(slot for each in spans for slot, _ in each)

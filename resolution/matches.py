@@ -1,10 +1,12 @@
 """Words of a hypothesis that a list, a regular expression or a type recognises. They may yet be no slot."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from enum import Enum, auto
 from functools import cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import regex
@@ -13,12 +15,26 @@ from .knowledge import Knowledge
 from .names import Name, NameIndex
 from .nbest import HeardText, contains
 from .types import TypedSpan, find_values, supported_types
+from .types.grammar import NO_NOUN
+from .types.sentence import FILLERS
 
 _PATTERN_SECONDS = 0.02  # a user's expression can backtrack for ever on a caller's text
 _SPELLED = ("digits", "code")
 # A number inside one of these is a part of it, and no quantity of its own.
 _WHOLES = {"date", "time", "email", *_SPELLED}
 _QUANTITIES = {"number", "money"}
+# What follows an amount of money, unless the number counts something else.
+_AFTER_AMOUNT = regex.compile(
+    rf"\s*(?:[^\w\s]|$|(?:{NO_NOUN}|{'|'.join(sorted(FILLERS))}|towards?|[io]nto|over|back|off|out|by|before|after|as|now"
+    r"|right|more|each|again|actually|sorry|thank|because|will|would|should|today)\b)",
+    regex.IGNORECASE,
+)
+# What stands between a value and the one that corrects it.
+_CORRECTION = regex.compile(
+    r"(?:(?:oh|uh|um|or) )*(?:no|sorry|actually|wait|rather|i meant?|make (?:it|that)|scratch that) "
+    r"(?:(?:no|sorry|actually|wait|i meant?|make (?:it|that)|uh|um|its|on|at|the) )*"
+)
+_NESTED_NAMES = 4  # that start at one word, as "New York" and "New York Times" do
 
 
 class Source(Enum):
@@ -35,6 +51,7 @@ class Clarity(Enum):
     EXPLICIT = auto()  # "fifty dollars"
     DISTINCTIVE = auto()  # "Siobhan"
     BARE_NUMBER = auto()  # "fifty", as money
+    COUNT = auto()  # "two" in "two payments", as money
     ORDINARY = auto()  # "target"
     WEAK = auto()  # "will", "may"
 
@@ -58,9 +75,12 @@ def matches_in(sentence: HeardText, knowledge: Knowledge, private: NameIndex, no
     indexes = (Source.PRIVATE, private), (Source.LISTED, knowledge.listed)
     matches = [match for source, index in indexes if index.keys for match in _names(sentence, source, index, knowledge)]
     if knowledge.types or knowledge.patterns:
-        wanted = supported_types(knowledge.language) if knowledge.types else _SPELLED
+        wanted = [kind for kind in supported_types(knowledge.language) if knowledge.types or kind in _SPELLED]
         typed = find_values(sentence.text, wanted, now or datetime.now().astimezone(), knowledge.language)
-        matches += [*_typed(sentence, typed, knowledge), *_patterned(sentence, typed, knowledge)]
+        matches += [
+            *_not_taken_back(list(_typed(sentence, typed, knowledge)), knowledge),
+            *_patterned(sentence, typed, knowledge),
+        ]
     return matches
 
 
@@ -77,10 +97,12 @@ def _names(sentence: HeardText, source: Source, index: NameIndex, knowledge: Kno
     found = dict(index.found_in(sentence.words))
     if (stems := sentence.without_possessives()) is not sentence.words:
         found = dict(index.found_in(stems)) | found
-    for span, key in found.items():
-        if sentence.whole_tokens(span) == span:
+    starts = Counter[int]()
+    for span, key in sorted(found.items(), key=lambda each: -len(each[0])):
+        if starts[span.start] < _NESTED_NAMES and sentence.whole_tokens(span) == span:
+            starts[span.start] += 1
             by_slot: dict[str, list[Name]] = {}
-            for name in index.named(key):
+            for name in index.spelt_like(key, sentence.text_of(span), knowledge.language):
                 by_slot.setdefault(name.slot, []).append(name)
             for slot, names in by_slot.items():
                 canonicals = dict.fromkeys(name.canonical for name in names)  # one synonym can stand for two things
@@ -98,20 +120,45 @@ def _clarity(sentence: HeardText, span: range, knowledge: Knowledge) -> Clarity:
 
 
 def _typed(sentence: HeardText, typed: Sequence[TypedSpan], knowledge: Knowledge) -> Iterator[Match]:
-    explicit = [(each.type, range(each.start, each.end)) for each in typed if each.explicit]
+    explicit_at: dict[int, list[TypedSpan]] = {}
+    for each in typed:
+        for offset in range(each.start, each.end) if each.explicit else ():
+            explicit_at.setdefault(offset, []).append(each)
     for each in typed:
         slots = [slot for slot, kind in knowledge.types.items() if kind == each.type]
-        own = range(each.start, each.end)
-        around = {kind for kind, span in explicit if span != own and contains(span, own)}
-        if each.explicit:
-            clarity = Clarity.WEAK if around & _WHOLES else Clarity.EXPLICIT
-        elif ("number", own) in explicit and not around:
-            clarity = Clarity.BARE_NUMBER if each.type in _QUANTITIES else Clarity.ORDINARY
-        else:
-            clarity = Clarity.WEAK
-        for slot in slots:
-            if span := sentence.span_at(each.start, each.end):
+        if slots and (span := sentence.span_at(each.start, each.end)):
+            covering = [other for other in explicit_at.get(each.start, ()) if each.end <= other.end]
+            clarity = _clarity_of_value(each, covering, sentence)
+            for slot in slots:
                 yield Match(slot, Source.TYPE, clarity, sentence, span, sentence.text_of(span), each.readings)
+
+
+def _clarity_of_value(value: TypedSpan, covering: Sequence[TypedSpan], sentence: HeardText) -> Clarity:
+    """`covering` are the explicit values of any type that have all of its words."""
+    around = {each.type for each in covering if (each.start, each.end) != (value.start, value.end)}
+    if value.explicit:
+        return Clarity.WEAK if around & _WHOLES else Clarity.EXPLICIT
+    if around or not any(each.type == "number" for each in covering):
+        return Clarity.WEAK
+    if value.type == "money" and sentence.language == "en" and not _AFTER_AMOUNT.match(sentence.text, value.end):
+        return Clarity.COUNT
+    return Clarity.BARE_NUMBER if value.type in _QUANTITIES else Clarity.ORDINARY
+
+
+def _not_taken_back(matches: list[Match], knowledge: Knowledge) -> list[Match]:
+    """Without "fifty" in "fifty, no, sixty" or "sixty, not fifty". For a labelled slot, the model decides."""
+    taken_back = set[range]()
+    for slot in (slot for slot in knowledge.types if slot not in knowledge.usage.labelled_as[slot]):
+        own = (each for each in matches if each.slot == slot and each.clarity not in (Clarity.WEAK, Clarity.ORDINARY))
+        for first, second in pairwise(own):
+            sentence = first.sentence
+            between = sentence.words[first.span.stop : second.span.start]
+            is_corrected = _CORRECTION.fullmatch(" ".join([*between, ""])) and second.clarity is not Clarity.COUNT
+            if is_corrected or (sentence.word_before(first.span) == "not" and between in ([], ["but"])):
+                taken_back.add(first.span)
+            elif between in (["not"], ["and", "not"], ["instead", "of"], ["rather", "than"]):
+                taken_back.add(second.span)
+    return [each for each in matches if not any(contains(span, each.span) for span in taken_back)]
 
 
 def _patterned(sentence: HeardText, typed: Sequence[TypedSpan], knowledge: Knowledge) -> Iterator[Match]:

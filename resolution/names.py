@@ -1,5 +1,7 @@
 """Lists of names, searched by their letters alone, so that "star bucks" is "Starbucks"."""
 
+import re
+import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,6 +15,7 @@ from ..schema.text.words import words
 
 _LEAST_LIKENESS, _LIKENESS_OF_A_PART = 75, 80  # percent
 _NEAR_NAMES = 4
+_ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
 
 
 class Name(NamedTuple):
@@ -24,7 +27,14 @@ class Name(NamedTuple):
 @lru_cache(maxsize=20_000)
 def key_of(text: str, language: str) -> str:
     """The normalised words without spaces."""
-    return "".join(words(text, language))
+    return unaccented("".join(words(text, language)), language)
+
+
+def unaccented(text: str, language: str) -> str:
+    """English is written with or without them: "jose" is "José". In other languages they tell words apart."""
+    if language != "en" or text.isascii():
+        return text
+    return _ACCENT.sub("", unicodedata.normalize("NFD", text))
 
 
 @dataclass
@@ -53,6 +63,12 @@ class NameIndex:
         while place < len(self.keys) and self.keys[place] == key:
             yield self._name(place)
             place += 1
+
+    def spelt_like(self, key: str, heard: str, language: str) -> list[Name]:
+        """The names with that key. Of "Mary Ann" and "Maryann", the one that was heard comes first."""
+        if len(names := list(self.named(key))) > 1:
+            names.sort(key=lambda name: words(name.spelling, language) != words(heard, language))
+        return names
 
     def found_in(self, sentence: Sequence[str]) -> Iterator[tuple[range, str]]:
         """Each run of words whose letters are a name's, with its key."""

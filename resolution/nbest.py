@@ -1,5 +1,6 @@
 """A request's hypotheses as words, lined up with the one that the model tagged."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -10,11 +11,13 @@ from ..schema.request import HYPOTHESES
 from ..schema.text.rules import PLAIN
 from ..schema.text.words import Word, locate_words
 from ..speech.alignment import phrase_pairs
+from .names import unaccented
 
 _PLAIN = regex.compile(PLAIN)
 # What holds the parts of "wi-fi", "AC/DC" or "ann.lee@example.org" together.
 _JOINER = regex.compile(r"[-‐‑._@/&+]{1,2}")
 _POSSESSIVE = regex.compile(r"['’][sS]\b")
+_LEAST_SCORE = 1e-100  # weights relative to a smaller one could overflow
 
 
 class HeardText:
@@ -23,7 +26,7 @@ class HeardText:
     def __init__(self, text: str, language: str, weight: float = 1.0) -> None:
         self.text, self.language, self.weight = text, language, weight
         self._plain = bool(_PLAIN.fullmatch(text))  # most texts are their words joined by spaces
-        self.words = text.split() if self._plain else [word.text for word in self._located]
+        self.words = text.split() if self._plain else [unaccented(word.text, language) for word in self._located]
 
     @cached_property
     def _located(self) -> list[Word]:
@@ -40,8 +43,8 @@ class HeardText:
         """The words that those characters touch."""
         if self._plain:
             return range(self.text.count(" ", 0, start + 1), self.text.count(" ", 0, end - 1) + 1)
-        touched = [place for place, word in enumerate(self._located) if word.start < end and start < word.end]
-        return range(touched[0], touched[-1] + 1) if touched else range(0)
+        first = bisect_right(self._located, start, key=lambda word: word.end)
+        return range(first, bisect_left(self._located, end, key=lambda word: word.start)) or range(0)
 
     def offsets(self, span: range) -> tuple[int, int]:
         """An empty span lies at the end of the word before it."""
@@ -85,7 +88,7 @@ class NBest:
     def __init__(self, hypotheses: Sequence[tuple[str, float | None]], tagged: int, language: str) -> None:
         hypotheses = hypotheses[:HYPOTHESES] or [("", None)]
         confidences = [confidence for _, confidence in hypotheses if confidence is not None]
-        self.scored = len(confidences) == len(hypotheses) and confidences[tagged] > 0
+        self.scored = len(confidences) == len(hypotheses) and confidences[tagged] > _LEAST_SCORE
         weights = confidences if self.scored else [1 / rank for rank in range(1, len(hypotheses) + 1)]
         self.sentences = [
             HeardText(text[: limits.TEXT_CHARACTERS], language, weight / weights[tagged])
@@ -102,10 +105,10 @@ class NBest:
             same = range(span.start + shift, span.stop + shift)
             if sentence is self.best or (span and same.start >= 0 and sentence.words_of(same) == words):
                 return same
-        return _carried(span, self._aligned(sentence))
+        return _carried(span, self._aligned(sentence), source=0)
 
     def to_best(self, span: range, sentence: HeardText) -> range:
-        return span if sentence is self.best else _carried(span, [pair[::-1] for pair in self._aligned(sentence)])
+        return span if sentence is self.best else _carried(span, self._aligned(sentence), source=1)
 
     def _aligned(self, sentence: HeardText) -> list[tuple[range, range]]:
         if sentence not in self._alignments:
@@ -129,6 +132,9 @@ def _ends(span: range) -> tuple[int, int]:
     return span.start, span.stop
 
 
-def _carried(span: range, pairs: Sequence[tuple[range, range]]) -> range:
-    touched = [other for own, other in pairs if overlap(own, span)]
+def _carried(span: range, pairs: Sequence[tuple[range, range]], source: int) -> range:
+    """From one side of an alignment to the other."""
+    first = bisect_left(pairs, span.start, key=lambda pair: pair[source].stop)
+    near = pairs[first : bisect_right(pairs, span.stop, key=lambda pair: pair[source].start)]
+    touched = [pair[1 - source] for pair in near if overlap(pair[source], span)]
     return range(touched[0].start, touched[-1].stop) if touched else range(0)

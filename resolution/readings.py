@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -44,6 +43,13 @@ class Reading:
     best_weight: float = 0.0
     repaired: bool = False
 
+    def key(self, language: str) -> str:
+        """Readings with the same key are one. Digits and a caller's own names differ by more than their letters do."""
+        is_worded = isinstance(self.resolved, str) and not any(map(str.isdigit, self.resolved))
+        return (
+            key_of(self.resolved, language) if is_worded and self.source is not Source.PRIVATE else repr(self.resolved)
+        )
+
 
 def readings_of(mention: Mention, turn: Turn) -> list[Reading]:
     """The one to answer comes first. It is what the best hypothesis has, unless that lacks a match or was repaired."""
@@ -52,7 +58,7 @@ def readings_of(mention: Mention, turn: Turn) -> list[Reading]:
     readings: dict[str, Reading] = {}
 
     def add(reading: Reading, weight: float) -> Reading:
-        reading = readings.setdefault(meaning_key(reading.resolved, language), reading)
+        reading = readings.setdefault(reading.key(language), reading)
         reading.weight, reading.best_weight = reading.weight + weight, max(reading.best_weight, weight)
         return reading
 
@@ -67,20 +73,14 @@ def readings_of(mention: Mention, turn: Turn) -> list[Reading]:
     if heard[0].source is None:
         for index in (turn.private, turn.knowledge.listed):
             for name, likeness in index.near(mention.slot, key_of(heard[0].value, language)) if index.keys else ():
-                if meaning_key(name.canonical, language) not in readings:
-                    add(
-                        Reading(name.spelling, name.canonical), heard[0].weight * math.exp(_NEAR_DECAY * (likeness - 1))
-                    )
+                if all(name.canonical != each.resolved for each in readings.values()):
+                    weight = heard[0].weight * math.exp(_NEAR_DECAY * (likeness - 1))
+                    add(Reading(name.spelling, name.canonical), weight)
+    if mention.match and mention.match.source is Source.TYPE:
+        # Lower hypotheses may settle what the words leave open: "at six" beside "at six a m".
+        likeliest = max(heard[: len(mention.match.meanings)], key=lambda each: each.weight)
+        return sorted(readings.values(), key=lambda each: each is not likeliest)
     return list(readings.values())
-
-
-def meaning_key(resolved: Any, language: str) -> str:
-    """Readings with the same key are one. Digits and codes differ by more than their words do."""
-    return (
-        key_of(resolved, language)
-        if isinstance(resolved, str) and not any(map(str.isdigit, resolved))
-        else repr(resolved)
-    )
 
 
 def evidence_for(reading: Reading, mention: Mention, turn: Turn) -> Evidence:
@@ -154,12 +154,12 @@ def _looked_up(slot: str, value: str, turn: Turn) -> Reading:
     knowledge = turn.knowledge
     key = key_of(value, knowledge.language)
     for source, index in ((Source.PRIVATE, turn.private), (Source.LISTED, knowledge.listed)):
-        for name in index.named(key):
+        for name in index.spelt_like(key, value, knowledge.language):
             if name.slot == slot:
                 return Reading(value, name.canonical, source)
     if key in knowledge.synonyms:
         return Reading(value, knowledge.synonyms[key], Source.LISTED)
     if slot not in knowledge.types and (learnt := knowledge.learnt_slots.resolved(slot, value)) is not None:
-        return Reading(value, deepcopy(learnt), Source.TRAINED)
+        return Reading(value, learnt, Source.TRAINED)
     trained = any(name.slot == slot for name in knowledge.trained.named(key))
     return Reading(value, value, Source.TRAINED if trained else None)

@@ -14,6 +14,7 @@ class Usage:
     common_words: set[str] = field(default_factory=set)  # of the language
     # By typed slot: the slots that label most values of its type. Where there are none, the model never tags them.
     labelled_as: dict[str, set[str]] = field(default_factory=dict)
+    repeating: set[str] = field(default_factory=set)  # slots that have stood twice in a row, as toppings do
 
     def fits(self, slot: str, intent: str) -> bool:
         """A slot that training never shows can go with any intent."""

@@ -8,6 +8,8 @@ from typing import Literal, Self
 
 import numpy as np
 
+from .privacy import hashed
+
 type Features = Mapping[str, float]
 
 _LEAST_WEIGHT = 0.05  # smaller ones are not stored
@@ -15,7 +17,7 @@ _LEAST_WEIGHT = 0.05  # smaller ones are not stored
 
 @dataclass(frozen=True)
 class Linear:
-    """`weights` gives each feature's weights, each after the index of its label."""
+    """`weights` gives the weights for the hash of each feature, each after the index of its label."""
 
     labels: list[str]
     biases: list[float]
@@ -41,14 +43,14 @@ class Linear:
             [weights] = regression.fit(matrix, holds, sample_weight=list(counts.values())).coef_
             model.biases.append(round(float(regression.intercept_[0]), 2))
             for at in np.flatnonzero(abs(weights) >= _LEAST_WEIGHT):
-                feature, weight = vectoriser.feature_names_[at], round(float(weights[at]), 2)
+                feature, weight = hashed(vectoriser.feature_names_[at]), round(float(weights[at]), 2)
                 model.weights.setdefault(feature, []).append((index, weight))
         return model
 
     def probabilities(self, features: Features) -> dict[str, float]:
         scores = list(self.biases)
         for feature, amount in features.items():
-            for index, weight in self.weights.get(feature, ()):
+            for index, weight in self.weights.get(hashed(feature), ()):
                 scores[index] += amount * weight
         # The logistic function, in a form that cannot overflow.
         return {label: (1 + math.tanh(score / 2)) / 2 for label, score in zip(self.labels, scores, strict=True)}

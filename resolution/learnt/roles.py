@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any, Literal, Self
 
 from .linear import Features, Linear
-from .spans import Span, Tagged
+from .spans import LocatedSlot, Tagged
 
 _C = 10.0
 _WINDOW = 4  # words on each side
@@ -103,7 +103,7 @@ class NumberedGroups:
         return cls(**{**fields, "model": Linear(**fields["model"])})
 
     def of(self, text: Tagged) -> dict[int, str]:
-        groups: list[list[Span]] = []
+        groups: list[list[LocatedSlot]] = []
         for span in text.spans:
             if span.slot.name in self.names:
                 if not groups or self.model.probabilities(_group_features(text, groups[-1], span)).get("new", 0) > 0.5:
@@ -137,7 +137,7 @@ def _role_features(text: Tagged, at: int) -> Features:
     }
 
 
-def _boundaries(text: Tagged, spans: list[Span]) -> Iterator[tuple[Features, list[str]]]:
+def _boundaries(text: Tagged, spans: list[LocatedSlot]) -> Iterator[tuple[Features, list[str]]]:
     group = spans[:1]
     for last, span in pairwise(spans):
         is_new = span.slot.group != last.slot.group
@@ -145,7 +145,7 @@ def _boundaries(text: Tagged, spans: list[Span]) -> Iterator[tuple[Features, lis
         group = [span] if is_new else [*group, span]
 
 
-def _group_features(text: Tagged, group: list[Span], span: Span) -> Features:
+def _group_features(text: Tagged, group: list[LocatedSlot], span: LocatedSlot) -> Features:
     name, names = span.slot.name, [member.slot.name for member in group]
     between = text.words[group[-1].end : span.start]
     return dict.fromkeys(

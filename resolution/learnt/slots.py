@@ -7,8 +7,8 @@ from dataclasses import asdict
 from typing import Any
 
 from ...schema.corpus.utterance import ImpliedSlot, Slot, Utterance
-from ...schema.text.words import words
-from .implied import NBest, fit_implied, implied_slots
+from ..nbest import NBest
+from .implied import fit_implied, implied_slots
 from .linear import Linear
 from .roles import NumberedGroups, Roles
 from .spans import Tagged, as_heard, tagged
@@ -19,7 +19,7 @@ _MOST_ROWS = 20_000
 _ROWS_OF_EACH_LABEL = 50
 
 
-def fit(utterances: Iterable[Utterance], language: str) -> dict[str, Any]:
+def fit(utterances: Iterable[Utterance], language: str, least_uses: int) -> dict[str, Any]:
     """Data that can be written as JSON. It is empty if no row has a resolved value, a role or a group."""
     rows = list(utterances)
     sample = _thinned(rows)
@@ -29,10 +29,10 @@ def fit(utterances: Iterable[Utterance], language: str) -> dict[str, Any]:
         "roles": Roles.fit(texts, "role"),
         "numbered_groups": numbered,
         "named_groups": None if numbered else Roles.fit(texts, "group"),
-        "implied": fit_implied(sample, language),
+        "implied": fit_implied(sample, language, least_uses),
     }
     data: dict[str, Any] = {key: asdict(part) for key, part in parts.items() if part}
-    if values := fit_values((slot for row in rows for slot in row.slots), language):
+    if values := fit_values(rows, language, least_uses):
         data["values"] = {name: asdict(each) for name, each in values.items()}
     return data
 
@@ -77,7 +77,7 @@ class LearntSlots:
     def resolved(self, name: str, value: str) -> Any:
         """None where training does not say."""
         values = self._values.get(name)
-        return values.resolve(words(value, self._language)) if values else None
+        return values.resolve(name, value, self._language) if values else None
 
     def roles_and_groups(self, text: str, slots: Sequence[Slot]) -> list[tuple[str | None, str | None]]:
         """For each slot, in the order given. Only their names and spans are read."""
@@ -87,6 +87,6 @@ class LearntSlots:
         roles, groups = (part.of(located) if part else {} for part in (self._roles, self._groups))
         return [(roles.get(place), groups.get(place)) for place in range(len(slots))]
 
-    def implied(self, hypotheses: NBest, intent: str, least: float = 0.5) -> list[tuple[ImpliedSlot, float]]:
+    def implied(self, nbest: NBest, intent: str, least: float = 0.5) -> list[tuple[ImpliedSlot, float]]:
         """Those with at least this probability, likeliest first."""
-        return implied_slots(self._implied, hypotheses, intent, self._language, least) if self._implied else []
+        return implied_slots(self._implied, nbest, intent, least) if self._implied else []

@@ -8,7 +8,7 @@ from ...schema.text.words import locate_words, words
 from ...speech.alignment import carry_slots, word_slot_ids
 
 
-class Span(NamedTuple):
+class LocatedSlot(NamedTuple):
     """`start` and `end` count words. `place` is the index of the slot among those that were given."""
 
     slot: Slot
@@ -21,7 +21,7 @@ class Tagged(NamedTuple):
     """The spans are in the order of the words. A slot that has no word has no span."""
 
     words: list[str]
-    spans: list[Span]
+    spans: list[LocatedSlot]
 
 
 def tagged(text: str, slots: Sequence[Slot], language: str) -> Tagged:
@@ -39,8 +39,8 @@ def as_heard(utterance: Utterance, texts: Sequence[str], language: str) -> Itera
 
 
 def _tagged(its_words: list[str], slot_ids: list[int], slots: Sequence[Slot]) -> Tagged:
-    spans: dict[int, Span] = {}
+    spans: dict[int, LocatedSlot] = {}
     for at, place in enumerate(slot_ids):
         if place >= 0:
-            spans[place] = Span(slots[place], spans[place].start if place in spans else at, at + 1, place)
+            spans[place] = LocatedSlot(slots[place], spans[place].start if place in spans else at, at + 1, place)
     return Tagged(its_words, list(spans.values()))

@@ -2,16 +2,18 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extract_iter
 
-from ...schema.corpus.utterance import Slot
+from ...schema.corpus.utterance import Utterance
 from ...schema.text.words import words
 from ...speech.sounds import pronunciations
+from ..names import key_of
+from .privacy import caller_of, hashed, masked, unmasked
 
 type Votes = dict[str, Counter[str]]  # for each spelling, how often it had each value, as JSON
 
@@ -25,29 +27,36 @@ _LEAST_LETTERS = 5  # below that, one letter is too much of the word to be a sli
 class Values:
     """Of one slot. A spelling is normalised words with no spaces, so that "steak house" is "steakhouse"."""
 
-    spellings: dict[str, Any]
-    # Spellings that are still recognised after one edit, unless the edit makes one of `real_words`.
+    spellings: dict[str, str]  # by the hash of a spelling, the value that it masks
+    # Common spellings, which are still recognised after one edit, unless the edit makes one of `real_words`.
     near: list[str]
-    real_words: list[str]
+    real_words: list[str]  # hashed
 
-    def resolve(self, heard: Sequence[str]) -> Any:
+    def resolve(self, slot: str, heard: str, language: str) -> Any:
         """None where training does not say."""
-        if (key := "".join(heard)) in self.spellings:
-            return self.spellings[key]
-        if len(heard) != 1 or not (found := list(_one_edit_from(key, self.near))) or key in self.real_words:
+        if (value := self._value(slot, key := key_of(heard, language))) is not None:
+            return value
+        found = list(_one_edit_from(key, self.near))
+        if not found or len(words(heard, language)) != 1 or hashed(key) in self.real_words:
             return None
-        value, *others = (self.spellings[spelling] for spelling in found)
+        value, *others = (self._value(slot, spelling) for spelling in found)
         return value if all(other == value for other in others) else None
 
+    def _value(self, slot: str, spelling: str) -> Any:
+        stored = self.spellings.get(hashed(spelling))
+        return unmasked(stored, f"{slot} {spelling}") if stored else None
 
-def fit_values(slots: Iterable[Slot], language: str) -> dict[str, Values]:
+
+def fit_values(rows: Sequence[Utterance], language: str, least_uses: int) -> dict[str, Values]:
     """By name, for the slots of which some have a resolved value."""
-    slots = list(slots)
-    names = {slot.name for slot in slots if slot.resolved is not None}
+    names = {slot.name for row in rows for slot in row.slots if slot.resolved is not None}
     mentions: dict[str, list[tuple[str, Any]]] = {name: [] for name in sorted(names)}
-    for slot in slots:
-        if slot.name in names:
-            mentions[slot.name].append((_spelling(slot.value, language), slot.resolved))
+    callers = defaultdict[str, set[str]](set)
+    for row, slot in ((each, slot) for each in rows for slot in each.slots if slot.name in names):
+        mentions[slot.name].append((key_of(slot.value, language), slot.resolved))
+        for text in (slot.value, slot.resolved):
+            if isinstance(text, str):
+                callers[key_of(text, language)].add(caller_of(row, language))
     votes = {name: _votes(each) for name, each in mentions.items()}
     # What "tomorrow" resolves to depends on more than its words, and so nothing is learnt of such a slot.
     agreed = {name: _agreed(each) for name, each in votes.items() if not _mostly_disputed(each)}
@@ -57,22 +66,19 @@ def fit_values(slots: Iterable[Slot], language: str) -> dict[str, Values]:
         values = {value: json.loads(value) for value in sorted(own.values())}
         # A value's own spelling gives it too, and so does any that another slot has for it.
         known = {key: value for other in agreed.values() for key, value in other.items() if value in values}
-        known |= {_spelling(text, language): value for value, text in values.items() if isinstance(text, str)}
+        known |= {key_of(text, language): value for value, text in values.items() if isinstance(text, str)}
         known = {key: value for key, value in known.items() if key and key not in votes[name]} | own
 
         near, real_words = list[str](), set[str]()
         # Only English has a dictionary here, and one edit can turn a number into another.
         is_worded = all(isinstance(text, str) and not any(map(str.isdigit, text)) for text in values.values())
         if language == "en" and is_worded and _is_closed(mentions[name]):
-            near = sorted(key for key in known if len(key) >= _LEAST_LETTERS)
+            near = sorted(key for key in known if len(key) >= _LEAST_LETTERS and len(callers[key]) >= least_uses)
             real = [*pronunciations(), *{key for key, _ in mentions[name]}]
             real_words = {word for key in near for word in _one_edit_from(key, real)} - known.keys()
-        fitted[name] = Values({key: values[known[key]] for key in sorted(known)}, near, sorted(real_words))
+        spellings = sorted((hashed(key), masked(values[value], f"{name} {key}")) for key, value in known.items())
+        fitted[name] = Values(dict(spellings), near, sorted(map(hashed, real_words)))
     return fitted
-
-
-def _spelling(text: str, language: str) -> str:
-    return "".join(words(text, language))
 
 
 def _votes(mentions: list[tuple[str, Any]]) -> Votes:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date, timedelta
 from functools import partial
 
@@ -30,6 +31,9 @@ _MONTH_AND_YEAR = re.compile(rf" {MONTH} (?:19|20) (?:\d\d|oh? \d){words.NO_QUAN
 _TO = "(?:to|until|till|through|and|or) "
 _RANGE_START = re.compile(rf" (?P<month>{MONTH}) (?:the )?(?P<other>\d\d?)(?:th)? (?:{_TO})?$")
 _RANGE_END = re.compile(rf" (?:{_TO})?(?:the )?(?P<other>\d\d?)(?:th)? (?:of )?(?P<month>{MONTH}){IN_YEAR} ")
+_UNTIL_WEEKDAY = re.compile(
+    r" (?:to|until|till|through) (?P<weekday>(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b", re.IGNORECASE | re.ASCII
+)
 _CUE = re.compile(rf"day|night|morrow|week|month|year| this | (?:{MONTH}|{WEEKDAY}|{HOLIDAY}|second) ")
 
 
@@ -266,4 +270,20 @@ def _bare_number(phrase: Phrase) -> Candidate | None:
 
 
 def find(sentence: Sentence) -> Iterable[Candidate]:
-    return _grammar.find(sentence) if sentence.has_numeral or _CUE.search(sentence.line) else ()
+    if not (sentence.has_numeral or _CUE.search(sentence.line)):
+        return ()
+    found = list(_grammar.find(sentence))
+    # The longest that ends at each place.
+    by_end = {each.end: each for each in sorted(found, key=lambda each: -each.start) if each.explicit}
+    ranges = (each for each in _UNTIL_WEEKDAY.finditer(sentence.text) if each.start() in by_end)
+    return [*(_end_of_range(each, by_end[each.start()], by_end) for each in ranges), *found]
+
+
+def _end_of_range(until: re.Match[str], start: Candidate, by_end: dict[int, Candidate]) -> Candidate:
+    """In "monday to friday", it is most likely the Friday after that Monday."""
+    following = relativedelta(days=1, weekday=words.weekday_of(until["weekday"].lower()))
+    readings = list(by_end[until.end()].readings) if until.end() in by_end else []
+    for day, weight in start.readings:
+        with suppress(OverflowError):
+            readings.append(((date.fromisoformat(day) + following).isoformat(), 3 * weight))
+    return Candidate(*until.span("weekday"), readings, explicit=True)

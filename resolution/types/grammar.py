@@ -21,7 +21,7 @@ UNIT = (
     r"(?:(?:dollar|buck|euro|pound|cent|sec|second|min|minute|hour|day|night|week|month|year|degree|mile|kilo|gram"
     r"|ounce|time|star|point|ticket|seat|guest|adult|kid|person)s?|quid|grand|percent|%|people|inch|inches|pack)"
 )
-_NO_NOUN = (
+NO_NOUN = (
     "on|in|at|to|for|from|with|and|or|but|so|if|then|no|not|i|we|is|please|thanks|sharp|instead"
     r"|this|next|every|tomorrow|tonight|\w+days?"
 )
@@ -98,7 +98,7 @@ class Phrase:
     @property
     def ends_clause(self) -> bool:
         """Whether no noun follows for the phrase to count or describe."""
-        return not self.precedes(r"\S+") or self.precedes(_NO_NOUN)
+        return not self.precedes(r"\S+") or self.precedes(NO_NOUN)
 
     @property
     def written(self) -> str:

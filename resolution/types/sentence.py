@@ -9,11 +9,10 @@ import unicodedata
 from datetime import datetime
 from functools import lru_cache
 from itertools import accumulate
-from typing import NamedTuple
 
 import regex
 
-from ...schema.text.words import folded
+from ...schema.text.words import Word, folded
 from .number_words import find_numerals
 
 _TOKEN = regex.compile(
@@ -29,14 +28,8 @@ _TOKEN = regex.compile(
 _FRACTIONS = str.maketrans({"¼": ".25", "½": ".5", "¾": ".75"})
 _ROUGHLY = re.compile(r"(.*\d|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|.{3,5}ty|noon)ish")
 _PAUSE = re.compile(r"[,.;!?(]")
-_FILLERS = {"um", "umm", "uh", "uhh", "uhm", "er", "erm", "ah", "eh", "hmm", "hm", "ish"}
+FILLERS = {"um", "umm", "uh", "uhh", "uhm", "er", "erm", "ah", "eh", "hmm", "hm", "ish"}
 _ORDINAL_ENDINGS = {"en": "st|nd|rd|th", "fr": "er|re|e|ème", "nl": "e|de|ste", "es": "o|a", "it": "o|a|°", "pt": "o|a"}
-
-
-class Word(NamedTuple):
-    text: str
-    start: int
-    end: int
 
 
 class Sentence:
@@ -74,7 +67,7 @@ def _phrases(text: str, language: str) -> list[list[Word]]:
         text = re.sub(r"(?<=\d) (?=\d{3}\b)", "\u00a0", text)  # 1 250 is one number
     for token in _TOKEN.finditer(text):
         word = Word(_respell(token[0], language), *token.span())
-        if language == "en" and (word.text in _FILLERS or (word.text == "and" and text.endswith(" and", 0, end))):
+        if language == "en" and (word.text in FILLERS or (word.text == "and" and text.endswith(" and", 0, end))):
             hesitated = True
             continue
         gap = text[end : word.start]

@@ -178,6 +178,80 @@ def test_two_slots_of_one_type_are_filled_in_turn_and_with_doubt():
     assert first.confidence < resolve(TYPED, "from may 9", "spending")[0].confidence
 
 
+@pytest.mark.parametrize("expects", [[], ["start"]])
+def test_slots_of_one_type_are_filled_in_the_order_of_the_sentence(expects):
+    resolver, text = resolver_with({"start": "date", "end": "date"}), "from tomorrow to the first of next month"
+    assert meant(resolver, text, "spending", context={"expects": expects}) == [
+        ("start", "2027-05-08"),
+        ("end", "2027-06-01"),
+    ]
+
+
+@pytest.mark.parametrize(("slot", "resolved"), [("count", 5), ("at", "17:00:00"), ("account", "5")])
+def test_the_slot_that_the_bot_asked_for_wins_words_that_suit_several(slot, resolved):
+    resolver = resolver_with({"count": "number", "at": "time", "account": "digits"})
+    assert meant(resolver, "five", "spending", context={"expects": [slot]}) == [(slot, resolved)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expects", "values"),
+    [
+        ("send fifty no sorry sixty dollars", [], ["sixty dollars"]),
+        ("Send $50, I mean $60.", [], ["$60"]),
+        ("not today tomorrow", [], ["tomorrow"]),
+        ("tomorrow instead of today", [], ["tomorrow"]),
+        ("today or tomorrow", [], ["today", "tomorrow"]),
+        ("tomorrow no one is home", [], ["tomorrow"]),
+        ("send two payments", [], []),
+        ("send fifty towards it", [], ["fifty"]),
+        ("fifty sounds good", ["amount"], ["fifty"]),
+        ("last four are zero zero one seven", ["account"], ["zero zero one seven"]),
+    ],
+)
+def test_a_value_that_is_taken_back_or_counts_something_else_is_no_slot(text, expects, values):
+    assert [slot.value for slot in resolve(TYPED, text, "transfer", context={"expects": expects})] == values
+
+
+@pytest.mark.parametrize("text", ["from thursday to monday", "From May 13th until Monday."])
+def test_a_range_of_dates_ends_after_it_starts(text):
+    assert meant(TYPED, text, "transfer") == [("day", "2027-05-13"), ("day", "2027-05-17")]
+
+
+def test_lower_hypotheses_settle_what_the_words_leave_open():
+    resolver = resolver_with({"at": "time"})
+    assert meant(resolver, "at six", "spending", [("at six a m", 0.001)], 0.5) == [("at", "18:00:00")]
+    assert meant(resolver, "at six", "spending", [("at six a m", 0.4)], 0.5) == [("at", "06:00:00")]
+
+
+@pytest.mark.parametrize(
+    ("marked", "listed", "resolved"),
+    [
+        ("pay [person: jose] [person: garcia]", ["José García"], ["José García"]),
+        ("pay [person: Zoë]", ["Zoe"], ["Zoe"]),
+        ("pay [person: Zoë]", ["Zoe", "Zoë"], ["Zoë"]),
+        ("pay [person: maryann]", ["Mary Ann", "Maryann"], ["Maryann"]),
+        ("pay [person: tim] [person: reed]", ["Tom Reed"], ["tim reed"]),
+        ("pay [person: tim], [person: reed]", [], ["tim", "reed"]),
+        ("pay [person: tim] [person: tom]", ["Tim", "Tom"], ["Tim", "Tom"]),
+        ("uh grace please", ["Grace"], ["Grace"]),
+    ],
+)
+def test_a_name_comes_whole_and_as_the_entry_that_was_heard(marked, listed, resolved):
+    assert [slot.resolved for slot in resolve(LISTS, marked, "transfer", values={"person": listed})] == resolved
+
+
+@pytest.mark.parametrize(("language", "text"), [("zh", "查询星巴克的AB1234"), ("de", "zeige 星巴克 mit AB1234")])
+def test_lists_and_expressions_work_in_languages_that_lack_types(language, text):
+    lists = SlotLists({"vendor": {"星巴克": ()}}, patterns={"reference": (r"[A-Z]{2}\d{4}",)})
+    resolver = Resolver(learn_knowledge([], SLOTS, language, lists, {}, least_uses=3))
+    assert meant(resolver, text, "spending") == [("vendor", "星巴克"), ("reference", "AB1234")]
+
+
+def test_a_confidence_next_to_nothing_gives_a_probability():
+    (slot,) = resolve(TYPED, "fifty dollars", "transfer", [("fifteen dollars", 1.0)], 1e-320)
+    assert 0 < slot.confidence < 1
+
+
 def test_a_near_tie_shows_as_doubt_with_an_alternative():
     (slot,) = resolve(TYPED, "fifty dollars", "transfer", [("fifteen dollars", 0.40)], 0.41)
     (other,) = slot.alternatives

@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 
 from misheard.resolution.learnt import slots as learnt_slots
 from misheard.resolution.learnt.linear import Linear
+from misheard.resolution.learnt.privacy import hashed
 from misheard.resolution.learnt.slots import LearntSlots, fit
+from misheard.resolution.nbest import NBest
 from misheard.schema.corpus.utterance import Hypothesis, ImpliedSlot, Slot, Utterance
 
 
@@ -25,12 +27,16 @@ def row(marked, intent="any", **others):
     return Utterance(text, intent, slots=tuple(slots), **others)
 
 
-def mention(name, value, resolved):
-    return Utterance(value, "any", slots=(Slot(name, value, 0, len(value), resolved=resolved),))
+def mention(name, value, resolved, group=None):
+    return Utterance(value, "any", slots=(Slot(name, value, 0, len(value), resolved=resolved),), group=group)
+
+
+def nbest(*hypotheses):
+    return NBest(hypotheses, 0, "en")
 
 
 def learnt(rows, language="en"):
-    return LearntSlots(json.loads(json.dumps(fit(rows, language))), language)
+    return LearntSlots(json.loads(json.dumps(fit(rows, language, 3))), language)
 
 
 def assert_labels_come_back(model, marked):
@@ -43,23 +49,23 @@ def assert_labels_come_back(model, marked):
 
 def test_plain_slots_teach_nothing():
     said = row("play [jazz|genre]")
-    assert fit([said], "en") == fit([], "en") == {}
+    assert fit([said], "en", 3) == fit([], "en", 3) == {}
     model = LearntSlots({}, "en")
-    assert model.resolved("genre", "jazz") is None and model.implied([("play", None)], "any") == []
+    assert model.resolved("genre", "jazz") is None and model.implied(nbest(("play", None)), "any") == []
     assert model.roles_and_groups(said.transcript, said.slots) == [(None, None)]
 
 
 def test_probabilities_against_worked_values():
-    model = Linear(["a", "b"], [-1.0, 0.0], {"x": [(0, 4.0)], "y": [(1, -1e6)]})
+    model = Linear(["a", "b"], [-1.0, 0.0], {hashed("x"): [(0, 4.0)], hashed("y"): [(1, -1e6)]})
     assert model.probabilities({"x": 0.5, "y": 1, "z": 1}) == pytest.approx({"a": 0.7310586, "b": 0})
 
 
 @pytest.fixture(scope="module")
 def values():
-    countries = [mention("country", name, name) for name in ("Austria", "Gambia", "Zambia", "Portugal", "Peru")]
+    countries = ("Austria", "Gambia", "Zambia", "Portugal", "Peru")
     return learnt(
         [
-            *countries * 10,
+            *(mention("country", name, name, caller) for name in countries for caller in "abcdefghij"),
             mention("price", "moderately", "moderate"),
             mention("price", "steak house", "high"),
             mention("budget", "middling", "moderate"),
@@ -175,10 +181,10 @@ def test_implied_slots_are_drawn_from_the_whole_list():
     model = learnt(DINING * 3)
 
     def probability(*hypotheses, intent="find"):
-        return dict(model.implied(hypotheses, intent, least=0))[ANYWHERE]
+        return dict(model.implied(nbest(*hypotheses), intent, least=0))[ANYWHERE]
 
-    assert {slot for slot, _ in model.implied([("Anywhere, but no meat.", None)], "find")} == {ANYWHERE, VEGAN}
-    assert model.implied([("north", None)], "find") == model.implied([], "find") == []
+    assert {slot for slot, _ in model.implied(nbest(("Anywhere, but no meat.", None)), "find")} == {ANYWHERE, VEGAN}
+    assert model.implied(nbest(("north", None)), "find") == model.implied(nbest(), "find") == []
     assert probability(("any wear", 0.3), ("anywhere", 0.3), ("anywhere is", 0.3)) > 0.5
     assert probability(("north", 0.9), ("anywhere", 0.001)) < 0.2
     assert probability(("north", 0.0)) < probability(("north", 0.9), ("anywhere", None)) < 0.5
@@ -186,7 +192,7 @@ def test_implied_slots_are_drawn_from_the_whole_list():
 
 
 def test_a_slot_that_every_row_implies():
-    [(slot, probability)] = learnt(DINING[:3]).implied([("whatever", None)], "find")
+    [(slot, probability)] = learnt(DINING[:3]).implied(nbest(("whatever", None)), "find")
     assert (slot, probability) == (ANYWHERE, pytest.approx(4 / 5, abs=0.01))
 
 
@@ -194,13 +200,35 @@ def test_a_rare_label_survives_the_thinning_of_a_large_corpus(monkeypatch):
     monkeypatch.setattr(learnt_slots, "_MOST_ROWS", 10)
     rows = [row(f"north {number}", "find") for number in range(200)]
     rows[1:4] = DINING[:3]
-    assert [slot for slot, _ in learnt(rows).implied([("anywhere", None)], "find")] == [ANYWHERE]
+    assert [slot for slot, _ in learnt(rows).implied(nbest(("anywhere", None)), "find")] == [ANYWHERE]
 
 
 def test_applying_needs_neither_scikit_learn_nor_tensorflow():
     script = (
         "import json, sys; from misheard.resolution.learnt.slots import LearntSlots\n"
-        "assert LearntSlots(json.load(sys.stdin), 'en').implied([('anywhere', None)], 'find')\n"
+        "from misheard.resolution.nbest import NBest\n"
+        "assert LearntSlots(json.load(sys.stdin), 'en').implied(NBest([('anywhere', None)], 0, 'en'), 'find')\n"
         "assert not {'sklearn', 'tensorflow', 'pocketsphinx'} & sys.modules.keys()"
     )
-    subprocess.run([sys.executable, "-c", script], input=json.dumps(fit(DINING, "en")), text=True, check=True)
+    subprocess.run([sys.executable, "-c", script], input=json.dumps(fit(DINING, "en", 3)), text=True, check=True)
+
+
+def test_what_few_callers_said_is_stored_as_no_text_and_is_still_resolved():
+    rows = [mention("city", "Lisbon", "Lisbon", str(caller)) for caller in range(200)]
+    rows += [mention("city", "Quillon", "Xanthe House", "one")] * 5 + [mention("city", "Lisbonx", None)]
+    rows += [row("zsofia sends it to [Vrenna|city|to]"), row("from [Lisbon|city|from]"), *DINING]
+    rows += [row(f"ymir {count}", group="one", implied=(ImpliedSlot("pin", "odalys"),)) for count in range(5)]
+    rows += [row("anywhere near thessaly", implied=(ANYWHERE,))] * 5
+    stored = json.dumps(fit(rows, "en", 3)).lower()
+    assert "lisbon" in stored
+    assert not re.findall("quillon|xanthe|lisbonx|zsofia|vrenna|ymir|odalys|thessaly", stored)
+    assert [learnt(rows).resolved("city", each) for each in ("quillon", "lisbonn", "lisbonx")] == [
+        "Xanthe House",
+        "Lisbon",
+        None,
+    ]
+
+
+def test_a_caller_may_change_a_resolved_value(values):
+    values.resolved("sum", "five dollars").clear()
+    assert values.resolved("sum", "five dollars") == {"amount": 5}

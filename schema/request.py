@@ -46,11 +46,11 @@ class Context:
 
     @classmethod
     def from_json(cls, given: object) -> Self:
-        _require_known_keys(given := json_object(given, '"context"'), [each.name for each in fields(cls)], '"context"')
+        _require_known_keys(given := json_object(given, '"context"'), _CONTEXT_KEYS, '"context"')
         expects = given.get("expects") or []
         if not (isinstance(expects, list | tuple) and all(isinstance(name, str) for name in expects)):
             raise InputError('"expects" lists the names of slots, as in ["amount"]')
-        return cls(tuple(expects))
+        return cls(tuple(dict.fromkeys(expects)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +114,7 @@ class Request:
 
 _READERS = {each.name: each.metadata["read"] for each in fields(Request) if each.metadata}
 _REQUEST_KEYS = {*_HEARD_KEYS, *_READERS}
+_CONTEXT_KEYS = [each.name for each in fields(Context)]
 
 
 def encoded(text: str) -> bytes:
@@ -124,15 +125,19 @@ def encoded(text: str) -> bytes:
 def _require_known_keys(given: Mapping[Any, Any], known: Collection[str], what: str) -> None:
     for key in given:
         if key not in known:
-            raise InputError(f"{what} has the unknown key {shown(key)}. {suggestion(str(key), sorted(known))}")
+            raise InputError(f"{what} has the unknown key {shown(key)}. {suggestion(name_start(key), sorted(known))}")
+
+
+def name_start(name: object) -> str:
+    """To compare with ours. difflib takes forty times a text's size in memory."""
+    return str(name)[: limits.LABEL_CHARACTERS]
 
 
 def _is_request(given: dict[Any, Any]) -> bool:
-    """A recogniser's response may have a "text" too, but no key that is one of ours mistyped."""
-    ours = ["asr", *_READERS]
-    if given.keys() <= _REQUEST_KEYS:
-        return True
-    return any(get_close_matches(str(key).lower(), ours, cutoff=0.8) for key in given)
+    """A recogniser's response may have a "text" too, but no key that is one of ours, mistyped or misplaced."""
+    ours = ["asr", *_READERS, *_CONTEXT_KEYS]
+    mistyped = (get_close_matches(name_start(key).lower(), ours, cutoff=0.8) for key in given)
+    return given.keys() <= _REQUEST_KEYS or any(mistyped)
 
 
 def _is_hypothesis(value: object) -> bool:

@@ -15,7 +15,6 @@ RESOLVER_SIGNATURE = "resolver"  # model_id [batch], which gives resolver [batch
 
 TEXT_INPUT, HYPOTHESES_INPUT, CONFIDENCES_INPUT, EXAMPLES_INPUT = "text", "hypotheses", "confidences", "examples"
 VALUES_INPUT, MODEL_ID_INPUT = "values", "model_id"
-INPUT_TYPES = {CONFIDENCES_INPUT: "float32"}  # the others are strings
 RESOLVER_OUTPUT = "resolver"
 LIST_OUTPUTS = ("slot_", "next_", "word_")  # outputs that begin so have a list for each request
 

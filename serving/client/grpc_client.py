@@ -9,7 +9,6 @@ from contextlib import suppress
 from typing import Any, Self
 
 import grpc
-import numpy as np
 from tensorflow_serving.apis.get_model_status_pb2 import GetModelStatusRequest, ModelVersionStatus
 from tensorflow_serving.apis.model_service_pb2_grpc import ModelServiceStub
 from tensorflow_serving.apis.predict_pb2 import PredictRequest
@@ -25,7 +24,7 @@ from ...schema.serving_contract import LOADED_VERSIONS, MODEL_NAME, REQUEST_BYTE
 from ...schema.signatures import inputs_for, predictions_from
 from ..batching import answer_in_batches
 from ..status import ServingError
-from ..tensors import to_array, to_proto
+from ..tensors import as_arrays, to_array, to_proto
 
 _ADDRESS = re.compile(r"(?:\[[^\s\]]+\]|[^\s:/]+):([0-9]{1,5})")
 _MOST_RETRIES = 4  # gRPC's own limit
@@ -136,10 +135,9 @@ class Client:
 
     def _run(self, signature: str, inputs: Mapping[str, Any], pin: Mapping[str, Any]) -> tuple[dict[str, Any], int]:
         """The outputs, and the version that gave them."""
-        types = signatures.INPUT_TYPES
         request = PredictRequest(
             model_spec={"name": self._model_name, "signature_name": signature, **pin},
-            inputs={name: to_proto(np.array(rows, types.get(name, object))) for name, rows in inputs.items()},
+            inputs={name: to_proto(array) for name, array in as_arrays(inputs).items()},
         )
         response = self._call(self._predictions.Predict, request)
         return {name: to_array(tensor) for name, tensor in response.outputs.items()}, response.model_spec.version.value
@@ -159,11 +157,9 @@ def _channel_options(retries: int) -> list[tuple[str, Any]]:
         "backoffMultiplier": 2,
         "retryableStatusCodes": ["UNAVAILABLE"],
     }
+    methods = [{"name": [{}], "retryPolicy": policy}] if retries else []
     return [
-        (
-            "grpc.service_config",
-            json.dumps({"methodConfig": [{"name": [{}], "retryPolicy": policy}] if retries else []}),
-        ),
+        ("grpc.service_config", json.dumps({"methodConfig": methods})),
         ("grpc.max_receive_message_length", -1),  # a resolver holds the catalogues
         ("grpc.service_config_disable_resolution", 1),
         # A request that outgrows this buffer is not retried.

@@ -50,7 +50,8 @@ class Ticket:
     """One request's claim on the server, until the `with` block ends. Each method raises ServingError if it is full."""
 
     def __init__(self, admission: Admission) -> None:
-        self._admission, self._held_bytes, self._queues = admission, 0, set[_Queue]()
+        self._admission, self._queues = admission, set[_Queue]()
+        self._held_bytes = self._reply_bytes = 0
 
     def __enter__(self) -> Self:
         return self
@@ -59,11 +60,16 @@ class Ticket:
         self._admission.held_bytes -= self._held_bytes
 
     def hold(self, size: int) -> None:
-        """Counts so many more bytes of the request's body or reply."""
-        if self._held_bytes + size > SMALL_BYTES and self._admission.held_bytes + size > HELD_BYTES:
+        """Counts so many more bytes of the request, as it came or parsed."""
+        if size > 0 and self._held_bytes + size > SMALL_BYTES and self._admission.held_bytes + size > HELD_BYTES:
             raise overloaded(f"it holds {HELD_BYTES >> 20} MiB of requests and replies")
         self._held_bytes += size
         self._admission.held_bytes += size
+
+    def hold_reply(self, size: int) -> None:
+        """The reply's whole size, in place of any that was given for it before."""
+        self.hold(size - self._reply_bytes)
+        self._reply_bytes = size
 
     async def convert[T, *Arguments](self, size: int, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """For parsing, checking or writing out `size` bytes."""
@@ -75,6 +81,11 @@ class Ticket:
     async def compute[T, *Arguments](self, cost: int, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """For work that can take `cost` bytes of memory."""
         queue = self._admission.light if cost <= LIGHT_COST else self._admission.heavy
+        return await self._run(queue, lambda: work(*arguments))
+
+    async def resolve[T, *Arguments](self, cost: int, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        """For slow Python. Heavy requests share one thread, since each busy one keeps the event loop waiting."""
+        queue = self._admission.light if cost <= LIGHT_COST else self._admission.large
         return await self._run(queue, lambda: work(*arguments))
 
     async def _run[T](self, queue: _Queue, work: Callable[[], T]) -> T:

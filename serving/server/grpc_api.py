@@ -59,7 +59,7 @@ def _handler(admission: Admission, reader: MessageReader, method: Method) -> grp
         try:
             with Ticket(admission) as ticket:
                 ticket.hold(len(message := await reader.read(context)))
-                ticket.hold(len(reply := await method(ticket, message)))
+                ticket.hold_reply(len(reply := await method(ticket, message)))
                 await context.write(reply)
         except ServingError as error:
             context.set_code(error.code)

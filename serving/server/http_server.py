@@ -54,7 +54,7 @@ async def _handle(endpoint: Endpoint, admission: Admission, request: web.BaseReq
             body = await _read(request, ticket)
             with connection.working():
                 reply, status = await endpoint(ticket, request, body), 200
-            ticket.hold(len(reply))
+            ticket.hold_reply(len(reply))
         except ServingError as error:
             reply, status = write_json({"error": error.message}), _HTTP_STATUSES.get(error.code, 500)
         headers = {"Retry-After": "1"} if status == 429 else None

@@ -15,14 +15,7 @@ from ...schema.features import UNKNOWN_CONFIDENCE
 from ...schema.request import HYPOTHESES
 from ...schema.request_cost import Cost, batches_within_cost, cost_of
 from ...schema.serving_contract import REQUEST_ROWS, require_known_slot
-from ...schema.signatures import (
-    CONFIDENCES_INPUT,
-    EXAMPLES_INPUT,
-    HYPOTHESES_INPUT,
-    RESOLVER_SIGNATURE,
-    TEXT_INPUT,
-    VALUES_INPUT,
-)
+from ...schema.signatures import CONFIDENCES_INPUT, EXAMPLES_INPUT, HYPOTHESES_INPUT, TEXT_INPUT, VALUES_INPUT
 from ...schema.storage.model_card import ModelCard
 from ..runtime.c_library import TensorFlowError
 from ..status import ServingError
@@ -37,8 +30,6 @@ _CODES = {code.value[0]: code for code in StatusCode}
 
 async def infer(ticket: Ticket, model: LoadedModel, signature: str, inputs: Columns) -> Columns:
     """`inputs` have the signature's types and shapes, and an overlong row is truncated in place."""
-    if signature == RESOLVER_SIGNATURE:
-        return await ticket.compute(0, model.session.run, signature, inputs)
     costs = await ticket.convert(size_of(inputs), _prepare_rows, inputs, model.card)
     batches = list(batches_within_cost([cost.memory for cost in costs], REQUEST_ROWS)) or [[]]
     parts = []

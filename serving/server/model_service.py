@@ -8,23 +8,19 @@ from typing import Any
 import numpy as np
 from grpc import StatusCode
 from tensorflow.core.framework.types_pb2 import DataType
-from tensorflow_serving.apis.get_model_metadata_pb2 import (
-    GetModelMetadataRequest,
-    GetModelMetadataResponse,
-    SignatureDefMap,
-)
+from tensorflow_serving.apis import get_model_metadata_pb2 as metadata_pb2
 from tensorflow_serving.apis.get_model_status_pb2 import GetModelStatusRequest, GetModelStatusResponse
 from tensorflow_serving.apis.model_pb2 import ModelSpec
 from tensorflow_serving.apis.predict_pb2 import PredictRequest
 
 from ...schema.corpus.rows import shown
 from ...schema.serving_contract import MODEL_NAME, REQUEST_BYTES, REQUEST_ROWS
-from ...schema.signatures import TEXT_SIGNATURE
+from ...schema.signatures import RESOLVER_SIGNATURE, TEXT_SIGNATURE
 from ..runtime.c_api import Session
 from ..status import ServingError
 from ..tensors import to_array
 from .admission import Ticket
-from .inference import Columns, infer
+from .inference import Columns, infer, size_of
 from .loaded_versions import LoadedModel, LoadedVersions
 
 SIGNATURE_FIELD = "signature_def"
@@ -40,8 +36,13 @@ class PredictCall:
     wanted: list[str]
 
     async def outputs(self, ticket: Ticket) -> Columns:
-        outputs = await infer(ticket, self.model, self.signature, self.inputs)
-        return {name: outputs[name] for name in self.wanted}
+        if self.signature == RESOLVER_SIGNATURE:
+            outputs = await ticket.compute(0, self.model.session.run, self.signature, self.inputs)
+        else:
+            outputs = await infer(ticket, self.model, self.signature, self.inputs)
+        # Before they wait to be written out: a few bytes can ask for all the catalogues.
+        ticket.hold_reply(size_of(wanted := {name: outputs[name] for name in self.wanted}))
+        return wanted
 
 
 class ModelService:
@@ -77,18 +78,17 @@ class ModelService:
             response.model_version_status.add(version=version, state=state, status=health)
         return response
 
-    def metadata(self, request: GetModelMetadataRequest) -> GetModelMetadataResponse:
+    def metadata(self, request: metadata_pb2.GetModelMetadataRequest) -> metadata_pb2.GetModelMetadataResponse:
         spec = _spec_of(request)
         if set(request.metadata_field) != {SIGNATURE_FIELD}:
-            raise ServingError.invalid(
-                f"GetModelMetadataRequest must specify the metadata_field {SIGNATURE_FIELD} only"
-            )
+            raise ServingError.invalid(f"the request must specify the metadata_field {SIGNATURE_FIELD} only")
         model = self.find(spec)
-        signatures = SignatureDefMap()
+        signatures = metadata_pb2.SignatureDefMap()
         for name, signature in model.session.signatures.items():
             # The session's are TensorBoard's copy of the same message type.
             signatures.signature_def[name].ParseFromString(signature.SerializeToString())
-        response = GetModelMetadataResponse(model_spec={"name": MODEL_NAME, "version": {"value": model.version}})
+        served = {"name": MODEL_NAME, "version": {"value": model.version}}
+        response = metadata_pb2.GetModelMetadataResponse(model_spec=served)
         response.metadata[SIGNATURE_FIELD].Pack(signatures)
         return response
 

@@ -1,4 +1,5 @@
 import json
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ import pytest
 from misheard.schema.corpus.jsonl import parse_line
 from misheard.schema.errors import InputError
 from misheard.schema.request import Request
+from misheard.schema.serving_contract import require_known_slot
 from misheard.schema.signatures import inputs_for
 
 
@@ -93,6 +95,7 @@ def test_forms(heard, hypotheses):
         ({"error": "quota"}, "failed request"),
         ({"words": 3}, "known recogniser"),
         ({"text": "call jon", "valeus": {}}, 'unknown key "valeus"'),
+        ({"text": "twenty five", "expects": ["amount"]}, 'unknown key "expects"'),
         (None, "known recogniser"),
         (b"play jazz", "known recogniser"),
     ],
@@ -100,3 +103,25 @@ def test_forms(heard, hypotheses):
 def test_faults(heard, cause):
     with pytest.raises(InputError, match=cause):
         Request.parse(heard)
+
+
+@pytest.mark.parametrize(
+    "refuse",
+    [
+        lambda name: Request.parse({"text": "hi", name: 1, "values": {}}),
+        lambda name: require_known_slot("values", name, ["a"]),
+    ],
+)
+def test_a_huge_name_is_refused_in_little_memory(refuse):
+    name = "a" * 1_000_000
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError):
+            refuse(name)
+        assert tracemalloc.get_traced_memory()[1] < 15 * len(name)
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_slot_is_expected_once_however_often_it_is_named():
+    assert Request.parse({"text": "hi", "context": {"expects": ["b", "a"] * 1000}}).context.expects == ("b", "a")

@@ -72,8 +72,9 @@ class NgramModel(tf.Module):
 
     def __call__(self, ngrams: Ngrams, requests: tf.Tensor | int) -> tf.Tensor:
         column, values = self._tf_idf(ngrams, requests)
-        terms = tf.gather(self._kernel, column) * values[:, None]
-        return tf.math.unsorted_segment_sum(terms, ngrams.row, requests) + self._bias
+        cells = tf.cast(tf.stack([ngrams.row, column], axis=1), tf.int64)
+        features = tf.SparseTensor(cells, values, tf.cast([requests, self._kernel.shape[0]], tf.int64))
+        return tf.sparse.sparse_dense_matmul(features, self._kernel) + self._bias
 
     def _tf_idf(self, ngrams: Ngrams, requests: tf.Tensor | int) -> tuple[tf.Tensor, tf.Tensor]:
         """A request's n-grams of each block are scaled to length 1."""

@@ -22,6 +22,15 @@ def offsets_in_rows(sizes: tf.Tensor, row: tf.Tensor) -> tf.Tensor:
     return before - tf.gather(tf.math.segment_min(before, row), row)
 
 
+def positions_in_rows(row: tf.Tensor) -> tf.Tensor:
+    return offsets_in_rows(tf.ones_like(row), row)
+
+
+def counts(row: tf.Tensor, rows: tf.Tensor) -> tf.Tensor:
+    """How many items each row has."""
+    return tf.math.unsorted_segment_sum(tf.ones_like(row), row, rows)
+
+
 def rows_of(splits: tf.Tensor) -> tf.Tensor:
     """Each item's row, from the positions at which the rows start and the last one ends."""
     splits = tf.cast(splits, tf.int32)
@@ -70,8 +79,7 @@ def padded(values: tf.Tensor, row: tf.Tensor, rows: tf.Tensor) -> tf.Tensor:
     )
 
 
-def first_of_greatest(values: tf.Tensor, row: tf.Tensor) -> tf.Tensor:
-    """For each row that has items, the position of its greatest value."""
-    greatest = chosen(values == tf.gather(tf.math.segment_max(values, row), row))
-    their_row = tf.gather(row, greatest)
-    return tf.gather(greatest, chosen(offsets_in_rows(tf.ones_like(their_row), their_row) == 0))
+def first_of_greatest(scores: tf.Tensor, row: tf.Tensor) -> tf.Tensor:
+    """For each row that has a score above 0, the position of its greatest."""
+    greatest = chosen((scores > 0) & (scores == tf.gather(tf.math.segment_max(scores, row), row)))
+    return tf.gather(greatest, chosen(positions_in_rows(tf.gather(row, greatest)) == 0))

@@ -9,9 +9,7 @@ class ServingError(Exception):
     def __init__(self, code: StatusCode, message: str) -> None:
         super().__init__(code, message)
         self.code = code
-        self.message = (
-            message if len(message) <= _MESSAGE_CHARACTERS else f"{message[:_MESSAGE_CHARACTERS]}...TRUNCATED"
-        )
+        self.message = message[:_MESSAGE_CHARACTERS] + ("...TRUNCATED" if len(message) > _MESSAGE_CHARACTERS else "")
 
     def __str__(self) -> str:
         return f"{self.code.name}: {self.message}"

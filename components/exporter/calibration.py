@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import tensorflow as tf
 
-from ...models.decoding.decision import NOVEL_SHARE, Decision, fit_weights
+from ...models.decoding.decision import NOVEL_SHARE, Decision, Novelty, fit_weights
 from ...models.decoding.ngrams import NgramModel, ngrams_of
-from ...models.decoding.novelty import Novelty
 from ...models.inputs.nbest import MergedList
 from ...models.task_model import TaskModel
 from ..trainer.batches import Batcher, inference

@@ -8,7 +8,7 @@ from ...schema.settings import Architecture
 from ..gathering import Tensor, Tensors
 from ..inputs.nbest import EVIDENCE_KINDS
 from . import Encoder, Prepared
-from .checkpoint import load_checkpoint
+from .transformer import load_checkpoint
 from .word_layers import Embedding, at_words, dense, max_pooled, mean_pooled, standardised, time_distributed, windows
 
 WIDTH = 192

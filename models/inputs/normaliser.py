@@ -1,5 +1,6 @@
 """Raw text to normalised words, inside the graph. Runs the same table as `schema.text.words`."""
 
+from functools import cache
 from typing import NamedTuple
 
 import tensorflow as tf
@@ -8,10 +9,11 @@ import tensorflow_text as tf_text
 from ...schema import limits
 from ...schema.text.english_rules import AFTER_CODE, BEFORE_UNIT
 from ...schema.text.rules import PLAIN, TOKEN, rules_for
-from ..flat import chosen, joined, split
+from ...schema.text.words import folded
+from ..flat import chosen, code_points, joined, split
 from ..tables import string_table
-from .case_folding import CaseFolder
 
+_FOLDING_PLANES_END = 0x30000
 _UNLISTED = " "  # no word is a space
 
 
@@ -29,6 +31,28 @@ def readable(texts: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
     valid = tf.strings.unicode_transcode(texts, "UTF-8", "UTF-8", errors="replace")
     kept = tf.strings.substr(valid, 0, limits.TEXT_CHARACTERS, unit="UTF8_CHAR")
     return kept, kept != valid
+
+
+class CaseFolder(tf.Module):
+    """As `folded`. TF Text's own op needs ICU data that TF Serving 2.20 is built without; NFC is compiled into ICU."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._folds = string_table(_folds(), "")
+
+    def __call__(self, texts: tf.Tensor) -> tf.Tensor:
+        codes, row = code_points(texts)
+        characters = tf.raw_ops.UnicodeEncode(
+            input_values=codes, input_splits=tf.range(tf.size(codes) + 1), output_encoding="UTF-8"
+        )
+        folds = self._folds.lookup(characters)
+        return tf_text.normalize_utf8(joined(tf.where(folds == "", characters, folds), row, tf.size(texts)), "NFC")
+
+
+@cache
+def _folds() -> dict[str, str]:
+    characters = map(chr, range(_FOLDING_PLANES_END))
+    return {character: fold for character in characters if (fold := folded(character)) != character}
 
 
 class Normaliser(tf.Module):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import tensorflow as tf
 
-from ..flat import chosen, offsets_in_rows
+from ..flat import chosen, offsets_in_rows, positions_in_rows
 from .nbest import MergedList, best_only, merge_hypotheses
 from .tokenisers import Tokeniser
 
@@ -44,7 +44,7 @@ class PieceInputs(tf.Module):
         shape = [requests, tf.size(positions)]
 
         word = tf.cast(pieces.value_rowids(), tf.int32)
-        piece_positions = tf.gather(starts, word) + offsets_in_rows(tf.ones_like(word), word)
+        piece_positions = tf.gather(starts, word) + positions_in_rows(word)
         piece_cells = (tf.gather(heard.row, word), piece_positions, tf.gather(fits, word))
         ids = _scatter(pieces.values, *piece_cells, shape)
         ids = tf.where(positions == separators[:, None], self.tokeniser.separator, ids)
@@ -57,7 +57,7 @@ class PieceInputs(tf.Module):
             "piece_ids": ids,
             "piece_mask": positions < lengths[:, None],
             **{f"piece_{name}": _scatter(tf.gather(of, word), *piece_cells, shape) for name, of in of_words.items()},
-            "word_starts": _scatter(starts, heard.row, offsets_in_rows(ones, heard.row), best, [requests, width]),
+            "word_starts": _scatter(starts, heard.row, positions_in_rows(heard.row), best, [requests, width]),
             "truncated": count(ones, ~heard.extra & ~fits) > 0,
         }
 

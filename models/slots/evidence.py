@@ -100,9 +100,9 @@ def _in_hypotheses(changed: ChangedWords, row: tf.Tensor, lists: Lists) -> tf.Te
 
 def _confidences(lists: Lists) -> tf.Tensor:
     """[requests, hypotheses]. One that has no words gets the lowest float."""
-    given = tf.fill(tf.shape(lists.row), UNKNOWN_CONFIDENCE) if lists.confidence is None else lists.confidence
     cells = (1 + tf.reduce_max(tf.concat([lists.row, [0]], 0))) * HYPOTHESES
-    return tf.reshape(tf.math.unsorted_segment_max(given, lists.row * HYPOTHESES + lists.rank, cells), [-1, HYPOTHESES])
+    flat = tf.math.unsorted_segment_max(lists.confidence, lists.row * HYPOTHESES + lists.rank, cells)
+    return tf.reshape(flat, [-1, HYPOTHESES])
 
 
 def _odds(confidences: tf.Tensor) -> tf.Tensor:

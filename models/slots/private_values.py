@@ -3,7 +3,7 @@
 import tensorflow as tf
 
 from ...schema import limits
-from ..flat import chosen, code_points, first_of_greatest, offsets_in_rows, ranges, split
+from ..flat import chosen, code_points, first_of_greatest, positions_in_rows, ranges, split
 from ..inputs.normaliser import Normaliser
 from .evidence import Evidence
 from .similarity import edit_distances, has_digits
@@ -45,8 +45,7 @@ def repair_to_private(
         evidence = Evidence.of(heard, candidates, tf.gather(spans.row, its_span), lists, sounds)
         scores = tf.where(tf.gather(known, its_span) & ~evidence.same_sounds, 0.0, evidence.scores())
         scores = tf.where(exact & ~has_digits(heard), _EXACT, scores)
-        best = first_of_greatest(scores, its_span)
-        best = tf.gather(near, tf.gather(best, chosen(tf.gather(scores, best) > 0)))
+        best = tf.gather(near, first_of_greatest(scores, its_span))
         found = tf.gather(spellings, tf.gather(value, best))
         return tf.tensor_scatter_nd_update(none, tf.gather(span, best)[:, None], found)
 
@@ -57,7 +56,7 @@ def repair_to_private(
 def _read(private: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
     """Each value's slot, spelling and request. One that is too long is made empty."""
     lines, row = split(tf.strings.unicode_transcode(private, "UTF-8", "UTF-8"), tf.range(tf.size(private)), "\n")
-    within_limit = chosen(offsets_in_rows(tf.ones_like(row), row) < limits.PRIVATE_VALUES)
+    within_limit = chosen(positions_in_rows(row) < limits.PRIVATE_VALUES)
     lines, row = tf.gather(lines, within_limit), tf.gather(row, within_limit)
     slots, spellings = (tf.strings.regex_replace(lines, other_part, "") for other_part in (r"\t.*", r"^[^\t]*\t?"))
     return slots, tf.where(tf.strings.length(spellings, unit="UTF8_CHAR") > limits.LABEL_CHARACTERS, "", spellings), row

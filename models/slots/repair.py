@@ -37,5 +37,4 @@ class Repair(tf.Module):
         respelt = evidence.same_sounds & ~tf.strings.regex_full_match(heard, self._country)
         scores = evidence._replace(same_sounds=respelt).scores(confused)
         best = first_of_greatest(scores, span)
-        best = tf.gather(best, chosen(tf.gather(scores, best) > 0))
         return tf.gather(span, best), tf.gather(self._spellings, tf.gather(candidate, best))

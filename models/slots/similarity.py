@@ -5,7 +5,7 @@ from typing import NamedTuple
 import tensorflow as tf
 
 from ...speech.word_classes import NEGATING_AFFIX, NUMBER, protected_words
-from ..flat import chosen, code_points, joined, offsets_in_rows, split
+from ..flat import chosen, code_points, counts, joined, positions_in_rows, split
 from .sounds import Sounds
 
 
@@ -40,10 +40,8 @@ def compare(heard: tf.Tensor, candidates: tf.Tensor, sounds: Sounds) -> tuple[Di
     words, text = split(tf.concat([heard, candidates], 0), tf.range(sides))
     sizes = counts(text, sides)
     changed = chosen(~_shared(words, text, sizes))
-    word, side, phones, zipf = (
-        tf.gather(column, changed)
-        for column in (words, text, sounds(words, text), sounds.zipf_frequencies(words, text))
-    )
+    columns = words, text, sounds(words, text), sounds.zipf_frequencies(words, text)
+    word, side, phones, zipf = (tf.gather(column, changed) for column in columns)
 
     def halves(column: tf.Tensor) -> list[tf.Tensor]:
         return tf.unstack(tf.reshape(column, [2, pairs]), 2)
@@ -54,9 +52,8 @@ def compare(heard: tf.Tensor, candidates: tf.Tensor, sounds: Sounds) -> tuple[Di
     letters, phones = joined(word, side, sides), joined(phones, side, sides)
     (letter_codes, letter_side), (phone_codes, phone_side) = code_points(letters), code_points(phones)
     group_codes = sounds.groups(phone_codes)
-    edits, longer = edit_distances(
-        [(letter_codes, letter_side), (phone_codes, phone_side), (group_codes, phone_side)], pairs
-    )
+    forms = [(letter_codes, letter_side), (phone_codes, phone_side), (group_codes, phone_side)]
+    edits, longer = edit_distances(forms, pairs)
     onsets = tf.gather(tf.concat([group_codes, [0]], 0), tf.searchsorted(phone_side, tf.range(sides)))
     heard_zipf = tf.math.unsorted_segment_max(zipf, side, sides)[:pairs]
     same_sounds = edits[1] == 0
@@ -99,20 +96,14 @@ def edit_distances(forms: list[tuple[tf.Tensor, tf.Tensor]], pairs: tf.Tensor) -
     codes, side = (tf.concat(column, 0) for column in zip(*forms, strict=True))
     row = tf.concat([its_side % pairs + place * pairs for place, (_, its_side) in enumerate(forms)], 0)
     sparse, lengths = [], []
-    for its_codes, its_row in zip(
-        *(tf.dynamic_partition(column, side // pairs, 2) for column in (codes, row)), strict=True
-    ):
-        cells = tf.cast(tf.stack([its_row, offsets_in_rows(tf.ones_like(its_row), its_row)], axis=1), tf.int64)
+    codes_by_side, rows_by_side = (tf.dynamic_partition(column, side // pairs, 2) for column in (codes, row))
+    for its_codes, its_row in zip(codes_by_side, rows_by_side, strict=True):
+        cells = tf.cast(tf.stack([its_row, positions_in_rows(its_row)], axis=1), tf.int64)
         # The op fails on no pairs at all, so it is given room for one more.
         sparse.append(tf.SparseTensor(cells, its_codes, tf.cast([count + 1, tf.size(its_row) + 1], tf.int64)))
         lengths.append(tf.cast(counts(its_row, count), tf.float32))
     edits, longer = tf.edit_distance(*sparse, normalize=False)[:count], tf.maximum(tf.maximum(*lengths), 1.0)
     return tf.reshape(edits, [len(forms), pairs]), tf.reshape(longer, [len(forms), pairs])
-
-
-def counts(row: tf.Tensor, rows: tf.Tensor) -> tf.Tensor:
-    """How many items each row has."""
-    return tf.math.unsorted_segment_sum(tf.ones_like(row), row, rows)
 
 
 def _shared(words: tf.Tensor, text: tf.Tensor, sizes: tf.Tensor) -> tf.Tensor:
@@ -122,10 +113,8 @@ def _shared(words: tf.Tensor, text: tf.Tensor, sizes: tf.Tensor) -> tf.Tensor:
     edges = tf.stack([ends - sizes, ends], axis=1)
     across = tf.range(tf.size(words))[:, None] + tf.gather(edges, other) - tf.gather(edges, text)
     within = tf.clip_by_value(across, 0, tf.size(words) - 1)
-    same = (
-        (across == within) & (tf.gather(text, within) == other[:, None]) & (tf.gather(words, within) == words[:, None])
-    )
-    return tf.reduce_any(same, axis=1)
+    in_other = (across == within) & (tf.gather(text, within) == other[:, None])
+    return tf.reduce_any(in_other & (tf.gather(words, within) == words[:, None]), axis=1)
 
 
 def _nested(first: tf.Tensor, second: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:

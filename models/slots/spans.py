@@ -3,7 +3,7 @@
 import tensorflow as tf
 
 from ...schema.answer import SLOTS_PER_WORD
-from ..flat import chosen, joined, offsets_in_rows
+from ..flat import chosen, joined, positions_in_rows
 from ..inputs.normaliser import LocatedWords
 from ..labels import OUTSIDE, Labels, slot_of
 from .value_index import Spans
@@ -17,7 +17,7 @@ def tagged_spans(
 
     A raw token takes its first word's tag, whole. One that the encoder did not reach is in no slot.
     """
-    position = offsets_in_rows(tf.ones_like(words.row), words.row)
+    position = positions_in_rows(words.row)
     begins_token = (position == 0) | (words.start != tf.concat([[-1], words.start], 0)[:-1])
     tokens = chosen(begins_token)
     row, position = tf.gather(words.row, tokens), tf.gather(position, tokens)

@@ -7,8 +7,7 @@ import numpy as np
 import tensorflow as tf
 
 from ...speech.known_values import KnownValues, Value
-from ..flat import chosen, code_points, hashed_runs, joined, offsets_in_rows, ranges, split
-from .similarity import counts
+from ..flat import chosen, code_points, counts, hashed_runs, joined, positions_in_rows, ranges, split
 from .sounds import Sounds
 
 _CANDIDATES = 10
@@ -32,7 +31,7 @@ class Lists(NamedTuple):
     word: tf.Tensor
     row: tf.Tensor
     rank: tf.Tensor
-    confidence: tf.Tensor | None = None  # of the word's hypothesis, or UNKNOWN_CONFIDENCE
+    confidence: tf.Tensor  # of the word's hypothesis, or UNKNOWN_CONFIDENCE
 
 
 class ValueIndex(tf.Module):
@@ -43,13 +42,11 @@ class ValueIndex(tf.Module):
         self._sounds = sounds
         candidates = spans_of([candidate.value for candidate in known.candidates], slots)
         withheld = spans_of(known.withheld, slots)
+        misheard = spans_of([each.heard for each in known.confusions], slots)
         by_sound = self._sound_keys(candidates)
         postings = [
             by_sound,
-            (
-                _text_keys(spans_of([confusion.heard for confusion in known.confusions], slots), _CONFUSED),
-                np.array([confusion.candidate for confusion in known.confusions], np.int32),
-            ),
+            (_text_keys(misheard, _CONFUSED), np.array([each.candidate for each in known.confusions], np.int32)),
             (_text_keys(candidates, _KNOWN), candidates.row),
             (_text_keys(withheld, _KNOWN), tf.zeros_like(withheld.row)),
         ]
@@ -110,7 +107,7 @@ def sounds_of_values(values: tf.Tensor, sounds: Sounds) -> tf.Tensor:
 def nearest(similarity: tf.Tensor, span: tf.Tensor) -> tf.Tensor:
     """The positions of each span's few most similar candidates, in order of span. A similarity is from 0 to 1."""
     order = tf.argsort(span * 1000 - tf.cast(tf.minimum(similarity, 1.0) * 999, tf.int32), stable=True)
-    return tf.gather(order, chosen(offsets_in_rows(tf.ones_like(order), tf.gather(span, order)) < _CANDIDATES))
+    return tf.gather(order, chosen(positions_in_rows(tf.gather(span, order)) < _CANDIDATES))
 
 
 def without_spaces(values: tf.Tensor) -> tf.Tensor:

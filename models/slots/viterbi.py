@@ -2,7 +2,7 @@
 
 import tensorflow as tf
 
-from ..flat import offsets_in_rows
+from ..flat import positions_in_rows
 from ..labels import OUTSIDE
 
 
@@ -13,7 +13,7 @@ def well_formed_tags(logits: tf.Tensor, row: tf.Tensor) -> tf.Tensor:
     stray = (tags > 0) & (tags % 2 == 0) & ((row != row_before) | ((before != tags) & (before != tags - 1)))
 
     def searched() -> tf.Tensor:
-        cells = tf.stack([row, offsets_in_rows(tf.ones_like(row), row)], axis=1)
+        cells = tf.stack([row, positions_in_rows(row)], axis=1)
         by_row = tf.scatter_nd(cells, logits, tf.concat([tf.reduce_max(cells, axis=0) + 1, logits.shape[1:]], 0))
         return tf.gather_nd(_viterbi(by_row, tf.math.segment_sum(tf.ones_like(row), row)), cells)
 

@@ -2,14 +2,34 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 from ...schema.errors import InputError
 from ...schema.serving_contract import warm_up_inputs
 from ...schema.signatures import answers_from
 from ...schema.storage.model_card import ModelCard
 from .c_api import Session
-from .c_library import TensorFlowError
-from .linked_ops import unlinked_ops
+from .c_library import TensorFlowError, core_ops
+
+# TF Serving 2.20 links TensorFlow's core and TF Text's `ops_lib` (tensorflow_serving/model_servers/BUILD). It has no
+# Python, XLA is off, and its ICU lacks the data for case folding and NFKC. These are what we use of `ops_lib`.
+TEXT_OPS = {"NormalizeUTF8", "RegexSplitWithOffsets", "FastWordpieceTokenizeWithOffsets"}
+TEXT_OPS |= {"SentencepieceOp", "SentencepieceTokenizeOp"}
+_PYTHON_OPS = {"EagerPyFunc", "PyFunc", "PyFuncStateless"}
+_MUST_COMPILE = "_XlaMustCompile"
+
+
+def unlinked_ops(graph: Any) -> set[str]:
+    """What a GraphDef and its functions need, and TF Serving lacks."""
+    functions = graph.library.function
+    nodes = [*graph.node, *(node for function in functions for node in function.node_def)]
+    linked = {op for op in core_ops() - _PYTHON_OPS if not op.startswith("Xla")} | TEXT_OPS
+    unlinked = {node.op for node in nodes} - linked - {function.signature.name for function in functions}
+    forms = {node.attr["normalization_form"].s.decode() for node in nodes if node.op.startswith("NormalizeUTF8")}
+    unlinked |= forms - {"NFC", "NFD"}
+    if any(_MUST_COMPILE in part.attr and part.attr[_MUST_COMPILE].b for part in [*nodes, *functions]):
+        unlinked.add("jit_compile")
+    return unlinked
 
 
 def checked_session(model_dir: Path) -> Session:

@@ -3,9 +3,8 @@ import pytest
 import tensorflow as tf
 from scipy.special import softmax
 
-from misheard.models.decoding.decision import fit_weights
+from misheard.models.decoding.decision import Novelty, fit_weights
 from misheard.models.decoding.ngrams import NgramModel, ngrams_of
-from misheard.models.decoding.novelty import Novelty
 from misheard.models.inputs.nbest import merge_hypotheses
 from misheard.models.inputs.normaliser import split_joined
 
@@ -42,3 +41,16 @@ def test_the_weights_that_made_the_labels_are_recovered():
     network, ngram = random.normal(size=(2, 10_000, 4))
     labels = np.argmax(random.multinomial(1, softmax(2 * network + 0.5 * ngram, axis=1)), axis=1)
     np.testing.assert_allclose(fit_weights(network, ngram, labels), [2, 0.5], rtol=0.1)
+
+
+def test_ngram_scores_take_no_tensor_of_ngrams_by_intents():
+    model = NgramModel(ngrams("pause it", "pause", "a pizza", "pizza"), np.array([0, 0, 1, 1]), 3000)
+    heard = ngrams("pause the pizza " * 20, "", "pizza")
+    graph = tf.function(lambda: model(heard, 3), autograph=False).get_concrete_function().graph
+    shapes = [output.shape for op in graph.get_operations() for output in op.outputs]
+    assert [len(heard.row), 3000] not in shapes and [3, 3000] in shapes
+
+    column, values = model._tf_idf(heard, 3)
+    dense = tf.math.unsorted_segment_sum(tf.gather(model._kernel, column) * values[:, None], heard.row, 3)
+    np.testing.assert_allclose(model(heard, 3), dense + model._bias, atol=1e-6)
+    np.testing.assert_array_equal(model(ngrams(""), 1), [model._bias])

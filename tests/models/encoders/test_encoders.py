@@ -7,8 +7,7 @@ import tensorflow as tf
 
 from misheard import Config
 from misheard.models.confidence_aware import ConfidenceAwareDense
-from misheard.models.decoding.decision import Decision
-from misheard.models.decoding.novelty import Novelty
+from misheard.models.decoding.decision import Decision, Novelty
 from misheard.models.encoders import prepare
 from misheard.models.export import ServedModel
 from misheard.models.inputs.normaliser import Normaliser, split_joined
@@ -22,7 +21,7 @@ from misheard.schema.request import Request
 from misheard.schema.settings import Training
 from misheard.schema.signatures import answers_from, inputs_for
 from misheard.serving.runtime.c_api import Session
-from misheard.serving.runtime.linked_ops import unlinked_ops
+from misheard.serving.runtime.load_check import unlinked_ops
 
 LABELS = Labels((("music", "play"), ("weather", "forecast")), ("what",))
 # Each transcript, then its hypothesis.

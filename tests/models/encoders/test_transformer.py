@@ -12,8 +12,7 @@ from tokenizers import Tokenizer
 
 from misheard import Config
 from misheard.models.encoder_files import SENTENCE_PIECES, encoder_folder, read_vocabulary
-from misheard.models.encoders.checkpoint import load_checkpoint
-from misheard.models.encoders.transformer import encoder_from
+from misheard.models.encoders.transformer import encoder_from, load_checkpoint
 from misheard.models.inputs.nbest import merge_hypotheses
 from misheard.models.inputs.normaliser import split_joined
 from misheard.models.inputs.piece_inputs import PieceInputs

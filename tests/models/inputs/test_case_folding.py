@@ -2,7 +2,7 @@ import sys
 
 import tensorflow as tf
 
-from misheard.models.inputs.case_folding import CaseFolder
+from misheard.models.inputs.normaliser import CaseFolder
 from misheard.schema.text.words import folded
 
 

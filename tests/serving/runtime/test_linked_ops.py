@@ -4,8 +4,7 @@ import tensorflow_text as tf_text
 from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
 
 from misheard.schema.errors import InputError
-from misheard.serving.runtime.linked_ops import unlinked_ops
-from misheard.serving.runtime.load_check import require_fit_to_push
+from misheard.serving.runtime.load_check import require_fit_to_push, unlinked_ops
 
 
 def test_tf_serving_links_every_op_of_the_pushed_model(trained_run):
@@ -26,7 +25,7 @@ def test_tf_serving_links_every_op_of_the_pushed_model(trained_run):
 )
 def test_python_xla_and_ops_without_their_data_are_found_inside_functions(inner, expected, monkeypatch):
     # In this process, TF Text's ops can no longer be told from TensorFlow's.
-    monkeypatch.setattr("misheard.serving.runtime.linked_ops.core_ops", lambda: frozenset(dir(tf.raw_ops)))
+    monkeypatch.setattr("misheard.serving.runtime.load_check.core_ops", lambda: frozenset(dir(tf.raw_ops)))
     outer = tf.function(lambda x: inner(x), autograph=False).get_concrete_function(tf.TensorSpec([]))
     assert unlinked_ops(outer.graph.as_graph_def()) == expected
 
@@ -36,7 +35,7 @@ def test_an_op_of_another_library_is_found():
 
 
 def test_the_check_before_a_push_holds_the_graph_to_the_list(trained_run, monkeypatch):
-    monkeypatch.setattr("misheard.serving.runtime.linked_ops.TEXT_OPS", frozenset())
-    monkeypatch.setattr("misheard.serving.runtime.linked_ops.core_ops", lambda: frozenset(dir(tf.raw_ops)))
+    monkeypatch.setattr("misheard.serving.runtime.load_check.TEXT_OPS", frozenset())
+    monkeypatch.setattr("misheard.serving.runtime.load_check.core_ops", lambda: frozenset(dir(tf.raw_ops)))
     with pytest.raises(InputError, match=r"TF Serving lacks: .*NormalizeUTF8"):
         require_fit_to_push(trained_run / "serving" / "1")

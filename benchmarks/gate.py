@@ -64,20 +64,20 @@ def trained_answers(seed: int, views: list[View], options: argparse.Namespace) -
     return LocalModel(RunFolder(run).require_served()).answer([view.request for view in views])
 
 
-class Trial:
+class SampledGate:
     """The gate, on some of the rows. A row is the places of its views, the transcript's first."""
 
-    def __init__(self, views: list[View], rows: list[list[int]], chance: random.Random) -> None:
-        self._views, self._chance = views, chance
-        self.every, self.said = [place for row in rows for place in row], [row[0] for row in rows]
-        self.own = [place for place in self.every if views[place].name not in _ADDED]
+    def __init__(self, views: list[View], rows: list[list[int]], rng: random.Random) -> None:
+        self._views, self._rng = views, rng
+        self.with_added, self.transcripts = [place for row in rows for place in row], [row[0] for row in rows]
+        self.real = [place for place in self.with_added if views[place].name not in _ADDED]
 
     def verdict(self, models: Mapping[str, Model], places: Sequence[int] = ()) -> Verdict:
         def outcome(place: int) -> Outcome:
             answers = {name: model[place][0] for name, model in models.items()}
             return Outcome(self._views[place], answers, {name: model[place][1] for name, model in models.items()})
 
-        return judge(map(outcome, places or self.own), GateLimits())
+        return judge(map(outcome, places or self.real), GateLimits())
 
     def retrainings(self, first: Model, candidates: Iterable[Model]) -> Iterator[bool]:
         """Whether each is pushed."""
@@ -91,7 +91,7 @@ class Trial:
             yield verdict.passed
 
     def changed(self, model: Model, change: Callable[[Answer], Answer]) -> Model:
-        answers = {place: change(model[place][0]) for place in self.own}
+        answers = {place: change(model[place][0]) for place in self.real}
         return {
             place: model[place] if answer is model[place][0] else scored(self._views[place], answer)
             for place, answer in answers.items()
@@ -110,18 +110,18 @@ class Trial:
         return self.changed(model, next_best)
 
     def sentences_right(self, model: Model) -> Counter[str]:
-        right = (place for place in self.said if not (model[place][1].wrong_intent or model[place][0].abstain))
+        right = (place for place in self.transcripts if not (model[place][1].wrong_intent or model[place][0].abstain))
         return Counter(intent for _, intent in {(self._views[it].text, model[it][0].intent) for it in right})
 
     def of_pair(self, new: Model, old: Model) -> Iterator[tuple[str, bool]]:
         yield "good: refused", not self.verdict({CANDIDATE: new, SERVED: old}).passed
-        yield "with eight more releases", not self.verdict({CANDIDATE: new, SERVED: old}, self.every).passed
-        guessing = self.changed(new, lambda _: new[self._chance.choice(self.said)][0])
-        yield "guessing: passes", self.verdict({CANDIDATE: guessing}, self.said).passed
-        silent = self.changed(new, lambda it: replace(it, abstain=it.abstain or self._chance.random() < 0.9))
-        yield "abstaining 9 times in 10: passes", self.verdict({CANDIDATE: silent}, self.said).passed
+        yield "with eight more releases", not self.verdict({CANDIDATE: new, SERVED: old}, self.with_added).passed
+        guessing = self.changed(new, lambda _: new[self._rng.choice(self.transcripts)][0])
+        yield "guessing: passes", self.verdict({CANDIDATE: guessing}, self.transcripts).passed
+        silent = self.changed(new, lambda it: replace(it, abstain=it.abstain or self._rng.random() < 0.9))
+        yield "abstaining 9 times in 10: passes", self.verdict({CANDIDATE: silent}, self.transcripts).passed
         if intents := sorted(it for it, count in self.sentences_right(old).items() if count >= _LEAST_SENTENCES):
-            forgetful = self.without(new, [self._chance.choice(intents)])
+            forgetful = self.without(new, [self._rng.choice(intents)])
             yield "one intent lost: passes", self.verdict({CANDIDATE: forgetful, SERVED: old}).passed
 
     def intents_lost_unnoticed(self, models: Sequence[Model]) -> int:
@@ -142,19 +142,19 @@ def print_table(views: list[View], models: list[Model], draws: int) -> None:
     by_line = defaultdict(list)
     for place, view in enumerate(views):
         by_line[view.line].append(place)
-    chance, rows = random.Random(0), list(by_line.values())
+    rng, rows = random.Random(0), list(by_line.values())
     columns = ["good: refused", "with eight more releases", "with earlier versions", "guessing: passes"]
     columns += ["abstaining 9 times in 10: passes", "one intent lost: passes"]
     print(f"| test rows | {' | '.join(columns)} | intents lost in a chain: median, most |\n|{'---|' * 8}")
     for size in [*(size for size in _SIZES if size < len(rows)), len(rows)]:
         results, lost, repeats = defaultdict(list), [], draws if size < len(rows) else 1
         for new, old in [*permutations(models, 2)] * repeats:
-            for column, result in Trial(views, chance.sample(rows, size), chance).of_pair(new, old):
+            for column, result in SampledGate(views, rng.sample(rows, size), rng).of_pair(new, old):
                 results[column].append(result)
         for first in [*range(len(models))] * repeats:
-            trial, history = Trial(views, chance.sample(rows, size), chance), models[first:] + models[:first]
-            results["with earlier versions"] += (not pushed for pushed in trial.retrainings(history[0], history[1:]))
-            lost.append(trial.intents_lost_unnoticed(history))
+            gate, history = SampledGate(views, rng.sample(rows, size), rng), models[first:] + models[:first]
+            results["with earlier versions"] += (not pushed for pushed in gate.retrainings(history[0], history[1:]))
+            lost.append(gate.intents_lost_unnoticed(history))
         cells = (f"{sum(results[column])} of {len(results[column])}" for column in columns)
         print(f"| {size:,} | {' | '.join(cells)} | {median_low(lost)}, {max(lost)} |", flush=True)
 

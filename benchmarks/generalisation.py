@@ -17,19 +17,16 @@ from random import Random
 from typing import Any
 
 from misheard.evaluation.measures import INTENT_ERROR, SEMER
-from misheard.schema.corpus.jsonl import read_file
-from misheard.schema.corpus.loading import open_corpus
 from misheard.schema.corpus.splits import DEV, TRAIN
-from misheard.schema.corpus.utterance import Utterance
 
 from .accuracy import best_of, trained_and_scored
+from .corpora import Splits, read_splits
 
-type Splits = dict[str, list[Utterance]]
 _FEW = 10
 
 
 def reduced_corpora(corpus: Path, release: str) -> dict[str, Splits]:
-    whole = {split: [row for _, row in read_file(Path(file))] for split, file in open_corpus(corpus).files.items()}
+    whole = read_splits(corpus)
     without = {
         split: [replace(row, asr=tuple(heard for heard in row.asr if heard.release != release)) for row in whole[split]]
         for split in (TRAIN, DEV)

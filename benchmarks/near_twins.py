@@ -25,8 +25,6 @@ from misheard.models.slots.similarity import compare
 from misheard.models.slots.sounds import Sounds
 from misheard.models.slots.value_index import Lists, Spans, sounds_of_values, spans_of
 from misheard.schema.corpus.catalogue import read_catalogue
-from misheard.schema.corpus.jsonl import read_file
-from misheard.schema.corpus.loading import open_corpus
 from misheard.schema.corpus.slot_lists import SlotLists
 from misheard.schema.corpus.splits import DEV, TRAIN
 from misheard.schema.corpus.utterance import Hypothesis, Utterance
@@ -37,17 +35,19 @@ from misheard.schema.text.words import words
 from misheard.speech.known_values import KnownValues, Value, mentions, value_of
 from misheard.speech.language import detect_language
 
+from .corpora import read_splits
+
 _TWINS = 10  # by letters, and as many by sounds
 _NAMES, _BATCH = 2_000, 250
 
 
-class Trial(NamedTuple):
+class RepairTrial(NamedTuple):
     said: Value
     heard: Value
     hypotheses: Sequence[Hypothesis]
 
 
-type Method = Callable[[Sequence[Trial]], list[str]]  # each trial's new value, or ""
+type Method = Callable[[Sequence[RepairTrial]], list[str]]  # each trial's new value, or ""
 
 
 class Bench:
@@ -64,14 +64,14 @@ class Bench:
         known.confusions = safe_confusions(known, dev, self.sounds)
         return Repair(known, self.slots, self.sounds)
 
-    def as_served(self, repair: Repair, trials: Sequence[Trial]) -> list[str]:
+    def as_served(self, repair: Repair, trials: Sequence[RepairTrial]) -> list[str]:
         return _texts(repair(*self._inputs(trials), tf.fill([len(trials)], ""))[0])
 
-    def with_own_value_out(self, repair: Repair, trials: Sequence[Trial]) -> list[str]:
+    def with_own_value_out(self, repair: Repair, trials: Sequence[RepairTrial]) -> list[str]:
         span, spellings = repair.repairs(*self._inputs(trials))
         return _texts(tf.tensor_scatter_nd_update(tf.fill([len(trials)], ""), span[:, None], spellings))
 
-    def privately(self, trials: Sequence[Trial]) -> list[str]:
+    def privately(self, trials: Sequence[RepairTrial]) -> list[str]:
         """Each request brings the twins of what was said, and that value too if it was misheard."""
         twins = self._twins({trial.said for trial in trials})
         lists = [[*twins[said], *[said.words] * (said.key != heard.key)] for said, heard, _ in trials]
@@ -80,24 +80,24 @@ class Bench:
         names, known = tf.fill([len(trials)], "slot"), spans.row < 0
         return _texts(repair_to_private(spans, names, known, hypotheses, private, self.normaliser, self.sounds))
 
-    def harm(self, method: Method, trials: Sequence[Trial]) -> str:
+    def harm(self, method: Method, trials: Sequence[RepairTrial]) -> str:
         changes = [(trial.heard.words, new) for trial, new in self._changes(method, trials)]
         heard, new = (tf.constant([change[side] for change in changes], tf.string) for side in (0, 1))
         respelt = int(np.sum(compare(heard, new, self.sounds)[0].same_sounds))
         harmed = len(changes) - respelt
         return f"harmed {harmed} of {len(trials):,} ({harmed / max(len(trials), 1):.2%}), {respelt} to the same sounds"
 
-    def gain(self, method: Method, trials: Sequence[Trial]) -> str:
+    def gain(self, method: Method, trials: Sequence[RepairTrial]) -> str:
         right = [Value(said.slot, new).key == said.key for (said, *_), new in self._changes(method, trials)]
         return f"mended {sum(right)} of {len(trials):,}, {len(right) - sum(right)} changed and still wrong"
 
-    def _changes(self, method: Method, trials: Sequence[Trial]) -> Iterable[tuple[Trial, str]]:
+    def _changes(self, method: Method, trials: Sequence[RepairTrial]) -> Iterable[tuple[RepairTrial, str]]:
         new = (text for batch in batched(trials, _BATCH, strict=False) for text in method(batch))
         for trial, text in zip(trials, new, strict=True):
             if text and (value := value_of(trial.heard.slot, text, self.language)).key != trial.heard.key:
                 yield trial, value.words
 
-    def _inputs(self, trials: Sequence[Trial]) -> tuple[Spans, Lists]:
+    def _inputs(self, trials: Sequence[RepairTrial]) -> tuple[Spans, Lists]:
         padded = [
             each for trial in trials for each in [*trial.hypotheses, *[Hypothesis("", "")] * HYPOTHESES][:HYPOTHESES]
         ]
@@ -120,15 +120,15 @@ class Bench:
 
 def report_corpus(corpus: Path, split: str) -> None:
     """The labelled spans are carried over to each release's best hypothesis, so no tagger is involved."""
-    rows = {name: [row for _, row in read_file(Path(file))] for name, file in open_corpus(corpus).files.items()}
+    rows = read_splits(corpus)
     language = detect_language(row.transcript for row in rows[TRAIN])
     values = defaultdict(list)
     for slot in (slot for each in rows.values() for row in each for slot in row.slots):
         values[slot.name].append(slot.value)
-    bench, views = Bench(values, language), defaultdict[str, list[Trial]](list)
+    bench, views = Bench(values, language), defaultdict[str, list[RepairTrial]](list)
     for row in rows[split]:
         for view, heard in {"transcript": [Hypothesis("", row.transcript)], **row.by_release()}.items():
-            views[view] += (Trial(*mention, heard) for mention in mentions(row, heard[0], language))
+            views[view] += (RepairTrial(*mention, heard) for mention in mentions(row, heard[0], language))
     learnt_from = rows[TRAIN], rows.get(DEV, []) if split != DEV else []
     training, with_twins = (bench.fitted(*learnt_from, with_catalogue) for with_catalogue in (False, True))
     catalogue = bench.fitted([], [], with_catalogue=True)
@@ -149,7 +149,7 @@ def report_names(file: Path) -> None:
     bench = Bench({file.stem: names}, language := detect_language(names))
     catalogue = bench.fitted([], [], with_catalogue=True)
     values = [value_of(file.stem, name, language) for name in random.sample(names, min(_NAMES, len(names)))]
-    trials = [Trial(value, value, [Hypothesis("", value.words)]) for value in values]
+    trials = [RepairTrial(value, value, [Hypothesis("", value.words)]) for value in values]
     print(f"{file.stem}, catalogue: {bench.harm(partial(bench.with_own_value_out, catalogue), trials)}")
     print(f"{file.stem}, private: {bench.harm(bench.privately, trials)}")
 

@@ -14,14 +14,14 @@ from random import Random
 
 from rapidfuzz.distance import Levenshtein
 
-from misheard.schema.corpus.jsonl import read_file
-from misheard.schema.corpus.loading import open_corpus
 from misheard.schema.corpus.splits import DEV, TRAIN
 from misheard.schema.settings import Augmentation
 from misheard.schema.text.words import words
 from misheard.speech.lexicon import lexicon_of
 from misheard.speech.simulation.augmentation import Simulation
 from misheard.speech.simulation.simulator import Simulator
+
+from .corpora import read_splits
 
 _REPEATS = 5
 
@@ -36,10 +36,9 @@ def described(pairs: Iterable[tuple[Sequence[str], Sequence[str]]]) -> str:
 
 
 def main(corpus: Path) -> None:
-    files = open_corpus(corpus).files
-    train, dev = ([row for _, row in read_file(Path(files[split]))] for split in (TRAIN, DEV))
-    for release, profile in Simulation.learn(train, Augmentation(), "en").releases.items():
-        heard = [(row, lists[release]) for row in dev if release in (lists := row.by_release())]
+    splits = read_splits(corpus)
+    for release, profile in Simulation.learn(splits[TRAIN], Augmentation(), "en").releases.items():
+        heard = [(row, lists[release]) for row in splits[DEV] if release in (lists := row.by_release())]
         real = [(tuple(words(row.transcript)), words(hypotheses[0].text)) for row, hypotheses in heard]
         simulator, started = Simulator(profile, lexicon_of("en"), Random(0)), time.perf_counter()
         made = [(said, simulator.hypotheses(said)[0].text.split()) for said, _ in real * _REPEATS]

@@ -18,33 +18,29 @@ from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 
-from misheard.schema.corpus.jsonl import read_file
-from misheard.schema.corpus.loading import open_corpus
 from misheard.schema.corpus.splits import DEV, TEST, TRAIN
 from misheard.schema.corpus.utterance import Utterance
 from misheard.schema.storage.run_folder import RunFolder
 from misheard.speech.lexicon import lexicon_of
 
 from .accuracy import MISHEARD
+from .corpora import read_splits, write_splits
 
 _MOST_HELD_OUT = 13_000
 
 
-def grown(file: Path, count: int) -> Iterator[Utterance]:
+def grown(split: str, rows: list[Utterance], count: int) -> Iterator[Utterance]:
     random, common = Random(0), lexicon_of("en").commonest
-    for number, row in enumerate(islice(cycle(row for _, row in read_file(file)), count)):
+    for number, row in enumerate(islice(cycle(rows), count)):
         word = random.choice(common)
         asr = tuple(replace(heard, text=f"{heard.text} {word}") for heard in row.asr)
-        yield replace(row, id=f"{file.name}-{number}", transcript=f"{row.transcript} {word}", asr=asr)
+        yield replace(row, id=f"{split}-{number}", transcript=f"{row.transcript} {word}", asr=asr)
 
 
 def write_corpus(source: Path, rows: int, folder: Path) -> Path:
-    files, held_out = open_corpus(source).files, min(rows // 10, _MOST_HELD_OUT)
-    folder.mkdir()
-    for split, count in {TRAIN: rows - 2 * held_out, DEV: held_out, TEST: held_out}.items():
-        with (folder / f"{split}.jsonl").open("w") as out:
-            out.writelines(json.dumps(row.to_row()) + "\n" for row in grown(Path(files[split]), count))
-    return folder
+    splits, held_out = read_splits(source), min(rows // 10, _MOST_HELD_OUT)
+    counts = {TRAIN: rows - 2 * held_out, DEV: held_out, TEST: held_out}
+    return write_splits({split: grown(split, splits[split], count) for split, count in counts.items()}, folder)
 
 
 def stage_seconds(*command: object) -> tuple[dict[str, int], float]:

@@ -11,20 +11,20 @@ rightly heard values repair changes when the list lacks them and has their neare
 
 import argparse
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import mean
 
-from misheard.benchmarks import near_twins
 from misheard.evaluation.cases import Case
 from misheard.evaluation.measures import comparable_value
 from misheard.evaluation.reliability import Reliability
 from misheard.pipeline.report.loading import load_run
-from misheard.schema.answer import Answer
 from misheard.schema.corpus.splits import DEV, TEST
 from misheard.schema.request import Request
 from misheard.schema.storage.run_folder import RunFolder
 from misheard.serving.runtime.local_model import LocalModel
+
+from . import near_twins
 
 SCALES: dict[str, Callable[[float], float | None]] = {
     "left out": lambda confidence: None,
@@ -33,11 +33,11 @@ SCALES: dict[str, Callable[[float], float | None]] = {
 }
 
 
-def repairs(cases: Sequence[Case], answers: Iterable[Answer], language: str) -> str:
+def repairs(cases: Sequence[Case], language: str) -> str:
     counts = Counter[str]()
-    for case, answer in zip(cases, answers, strict=True):
+    for case in cases:
         said = {(slot.name, comparable_value(slot.value, language)) for slot in case.utterance.slots}
-        for slot in answer.slots:
+        for slot in case.answer.slots:
             before, after = ((slot.name, comparable_value(text, language)) in said for text in (slot.heard, slot.value))
             counts["rightly heard"] += before
             if comparable_value(slot.value, language) != comparable_value(slot.heard, language):
@@ -49,8 +49,7 @@ def report_run(run: Path) -> None:
     model = LocalModel(RunFolder(run).require_served())
     for view, cases in load_run(run).cases.items():
         error = Reliability.of(cases).calibration_error / 100
-        language = model.card.language
-        print(f"{view}: {repairs(cases, (case.answer for case in cases), language)}; calibration error {error:.3f}")
+        print(f"{view}: {repairs(cases, model.card.language)}; calibration error {error:.3f}")
         lists = [case.outcome.view.request.hypotheses for case in cases]
         if all(confidence is None for heard in lists for _, confidence in heard):
             continue

@@ -31,12 +31,12 @@ class Reliability:
         bin_of = np.minimum((confidence * _BINS).astype(int), _BINS - 1)
         members = (bin_of == index for index in np.unique(bin_of))
         bins = [(100 * float(confidence[m].mean()), 100 - float(wrong[m].mean()), int(m.sum())) for m in members]
-        least_sure_first = wrong[np.argsort(confidence, kind="stable")]
+        by_confidence = wrong[np.argsort(confidence, kind="stable")]
         dropped = sorted({len(cases) * percent // 100 for percent in range(100)})
         return cls(
             bins=bins,
-            calibration_error=sum(abs(sure - right) * count for sure, right, count in bins) / len(cases),
+            calibration_error=sum(abs(mean - right) * count for mean, right, count in bins) / len(cases),
             abstained=100 * float((~answered).mean()),
             error_when_answering=float(wrong[answered].mean()) if answered.any() else None,
-            trade_off=[(100 * count / len(cases), float(least_sure_first[count:].mean())) for count in dropped],
+            trade_off=[(100 * count / len(cases), float(by_confidence[count:].mean())) for count in dropped],
         )

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from ..speech.alignment import word_error_rate
 from .outcomes import View
 
-SOURCE, RELEASE, DOMAIN, INTENT = "source", "release", "domain", "intent"
+SOURCE, RELEASE = "source", "release"
+DOMAIN, INTENT, SLOT = "domain", "intent", "slot"  # the kinds of label
 CONFIDENCE_BAND, WORD_ERROR_BAND = "confidence_band", "word_error_band"
 # A transcript's release is "transcript", so that RELEASE names the view.
 SLICES = [[SOURCE], [RELEASE], *([RELEASE, key] for key in (DOMAIN, INTENT, CONFIDENCE_BAND, WORD_ERROR_BAND))]

@@ -1,1 +1,1 @@
-"""The config, the DAG, results and the command line."""
+"""The config, the DAG, the jobs that run it, and their reports."""

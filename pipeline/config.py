@@ -6,14 +6,14 @@ import re
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from ..resolution.types import TYPES, supported_types
 from ..schema import settings as s
 from ..schema.errors import InputError, suggestion
 from ..schema.storage.paths import require_local
 from .built_in import PRESETS
-from .language_code import ADVICE, LANGUAGE_CODE
+from .language_code import LANGUAGE_CODE
 from .settings_file import Keys, SettingsFile
 
 # Beam's other options can name a program to run, or a server to take work from.
@@ -67,10 +67,7 @@ class Config(s.Section):
             if isinstance(settings.get(name), dict) and isinstance(value, dict | None):
                 value = settings[name] | {key: _located(item, (name, key), file) for key, item in (value or {}).items()}
             settings[name] = value
-        try:
-            config = self.model_validate(settings)
-        except ValidationError as error:
-            raise InputError("\n".join(_explained(fault, file) for fault in error.errors())) from None
+        config = file.validated(type(self), settings, _nearest_key)
         for slot, kind in config.types.items():
             if kind not in TYPES:
                 raise file.fault(("types", slot), f'there is no type "{kind}". {suggestion(kind, TYPES)}')
@@ -101,32 +98,13 @@ class Config(s.Section):
 def _located(value: Any, keys: Keys, file: SettingsFile) -> Any:
     """A file is named from the config's own folder."""
     is_path = keys[0] == "catalogues" or keys in (("model", "vectors"), ("pretraining", "text"))
-    if is_path and isinstance(value, str):
-        require_local(value)
-    return (
-        str(file.path.parent.absolute() / os.path.expanduser(value))  # noqa: PTH111  (Path's raises on "~nobody")
-        if is_path and isinstance(value, str) and value
-        else value
-    )
+    if not (is_path and isinstance(value, str) and value):
+        return value
+    require_local(value)
+    return str(file.path.parent.absolute() / os.path.expanduser(value))  # noqa: PTH111  (Path's raises on "~nobody")
 
 
-def _explained(fault: Any, file: SettingsFile) -> str:
-    where = tuple(part for part in fault["loc"] if isinstance(part, str))
-    name = ".".join(where)
-    if fault["type"] == "extra_forbidden":
-        cause = f'unknown key "{name}". {_nearest_key(where)}'
-    elif fault["type"] == "string_pattern_mismatch":
-        cause = f"{name} is {fault['input']}: {ADVICE}"
-    elif fault["type"] == "tuple_type":
-        cause = f"{name} must be a list, as in [{fault['input']}]"
-    elif fault["type"] in ("model_type", "dict_type"):
-        cause = f"{name} is a section: put its settings under it, indented"
-    else:
-        cause = f"{name} is {fault['input']}: {fault['msg'][0].lower()}{fault['msg'][1:]}"
-    return str(file.fault(where, cause))
-
-
-def _nearest_key(where: tuple[str, ...]) -> str:
+def _nearest_key(where: Keys) -> str:
     """Looks in the same section first, then for the same name in another."""
     defaults = Config().model_dump()
     siblings = list(defaults[where[0]] if len(where) > 1 else defaults)

@@ -4,10 +4,10 @@ import re
 from argparse import ArgumentTypeError
 
 LANGUAGE_CODE = "^[a-z]{2,3}$"
-ADVICE = "give two or three lower-case letters, such as en"
+LANGUAGE_ADVICE = "give two or three lower-case letters, such as en"
 
 
 def language_code(text: str) -> str:
     if not re.fullmatch(LANGUAGE_CODE, text):
-        raise ArgumentTypeError(ADVICE)
+        raise ArgumentTypeError(LANGUAGE_ADVICE)
     return text

@@ -1,12 +1,15 @@
 """A YAML file of settings, read as nested text with the line of every key."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import yaml
+from pydantic import BaseModel, ValidationError
 
 from ..schema.errors import InputError
+from .language_code import LANGUAGE_ADVICE
 
 Keys = tuple[str, ...]
 
@@ -40,6 +43,27 @@ class SettingsFile:
 
     def fault(self, keys: Keys, cause: str) -> InputError:
         return InputError.at(self.path, self.lines.get(keys) or self.lines.get((), 1), cause)
+
+    def validated[M: BaseModel](self, model: type[M], values: dict[str, Any], nearest_key: Callable[[Keys], str]) -> M:
+        try:
+            return model.model_validate(values)
+        except ValidationError as error:
+            raise InputError("\n".join(self._explained(fault, nearest_key) for fault in error.errors())) from None
+
+    def _explained(self, fault: Any, nearest_key: Callable[[Keys], str]) -> str:
+        where = tuple(part for part in fault["loc"] if isinstance(part, str))
+        name = ".".join(where)
+        if fault["type"] == "extra_forbidden":
+            cause = f'unknown key "{name}". {nearest_key(where)}'
+        elif fault["type"] == "string_pattern_mismatch":
+            cause = f"{name} is {fault['input']}: {LANGUAGE_ADVICE}"
+        elif fault["type"] == "tuple_type":
+            cause = f"{name} must be a list, as in [{fault['input']}]"
+        elif fault["type"] in ("model_type", "dict_type"):
+            cause = f"{name} is a section: put its settings under it, indented"
+        else:
+            cause = f"{name} is {fault['input']}: {fault['msg'][0].lower()}{fault['msg'][1:]}"
+        return str(self.fault(where, cause))
 
     def under(self, *keys: str, without: Keys = ()) -> "SettingsFile":
         """A part, as if it were a file of its own."""

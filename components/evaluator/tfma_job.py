@@ -22,7 +22,7 @@ from ...schema.storage.trained_content import TRAINED_CONTENT_FILE, is_trained
 from ...schema.storage.trained_rows import TrainedRows
 from ...schema.text.words import words
 from ..examples import example_of
-from .tfma_metrics import MODELS_FEATURE, OUTCOME_KEY, VIEW_FEATURE, UnderstandingMetrics, outcome_extractor
+from .tfma_metrics import MODELS_FEATURE, OUTCOME_KEY, VIEW_FEATURE, AddOutcome, UnderstandingMetrics
 
 _BATCH_SIZE = 128
 _LEFT_OUT_FILE = "left_out.txt"
@@ -47,6 +47,7 @@ def evaluate(rows: beam.PCollection, models: dict[str, tuple[str, str]], output_
     )
 
     *extractors, slice_keys = tfma.default_extractors(shared_model, config)  # metrics run straight after the last
+    add_outcomes = tfma.extractors.Extractor("ExtractOutcomes", beam.ParDo(AddOutcome(folders, language)))
     outcomes = tfma.evaluators.AnalysisTableEvaluator(key=OUTCOME_KEY, include=[OUTCOME_KEY])
     writer = beam.io.WriteToText(f"{output_dir}/{OUTCOMES_PREFIX}", OUTCOMES_SUFFIX)
     write_outcomes = beam.Map(lambda extracts: extracts[OUTCOME_KEY].to_line()) | writer
@@ -58,7 +59,7 @@ def evaluate(rows: beam.PCollection, models: dict[str, tuple[str, str]], output_
         >> tfma.ExtractEvaluateAndWriteResults(
             eval_shared_model=shared_model,
             eval_config=config,
-            extractors=[*extractors, outcome_extractor(folders, language), slice_keys],
+            extractors=[*extractors, add_outcomes, slice_keys],
             evaluators=[*tfma.default_evaluators(shared_model, config), outcomes],
             writers=[
                 *tfma.default_writers(output_dir, shared_model, config),

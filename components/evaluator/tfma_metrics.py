@@ -24,12 +24,9 @@ MODELS_FEATURE = "models"  # those that are judged on it
 OUTCOME_KEY = "outcome"
 
 
-def outcome_extractor(folders: dict[str, str], language: str) -> tfma.extractors.Extractor:
+class AddOutcome(beam.DoFn):
     """`folders` has each model's, by its name."""
-    return tfma.extractors.Extractor("ExtractOutcomes", beam.ParDo(_AddOutcome(folders, language)))
 
-
-class _AddOutcome(beam.DoFn):
     def __init__(self, folders: dict[str, str], language: str) -> None:
         self._folders, self._language = folders, language
 

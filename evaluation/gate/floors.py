@@ -14,32 +14,32 @@ from .regressions import LEAST_ROWS
 MOST_ABSTAINED, MOST_RIGHT_ABSTAINED = 0.8, 0.6
 
 
-def floor_faults(views: Sequence[Outcome], language: str) -> Iterator[str]:
-    transcripts = [outcome for outcome in views if outcome.view.name == TRANSCRIPT]
-    unlearnt = _unlearnt_intents(transcripts, language) if _chooses_intents(views) else _unlearnt_slots(transcripts)
-    if fault := unlearnt or _abstaining(views, transcripts):
+def floor_faults(outcomes: Sequence[Outcome], language: str) -> Iterator[str]:
+    transcripts = [outcome for outcome in outcomes if outcome.view.name == TRANSCRIPT]
+    unlearnt = _unlearnt_intents(transcripts, language) if _chooses_intents(outcomes) else _unlearnt_slots(transcripts)
+    if fault := unlearnt or _abstaining(outcomes, transcripts):
         yield fault
 
 
-def floor_name(views: Sequence[Outcome]) -> str:
-    return "always answering the commonest intent" if _chooses_intents(views) else "finding no slots"
+def floor_name(outcomes: Sequence[Outcome]) -> str:
+    return "always answering the commonest intent" if _chooses_intents(outcomes) else "finding no slots"
 
 
-def _chooses_intents(views: Sequence[Outcome]) -> bool:
-    return any(outcome.answers[CANDIDATE].next_intents for outcome in views)
+def _chooses_intents(outcomes: Sequence[Outcome]) -> bool:
+    return any(outcome.answers[CANDIDATE].next_intents for outcome in outcomes)
 
 
-def _abstaining(views: Sequence[Outcome], transcripts: Sequence[Outcome]) -> str | None:
+def _abstaining(outcomes: Sequence[Outcome], transcripts: Sequence[Outcome]) -> str | None:
     right = [outcome for outcome in transcripts if not outcome.scores[CANDIDATE].wrong_intent]
-    heard = [outcome for outcome in views if outcome.view.name != TRANSCRIPT and outcome.view.text.strip()]
-    for outcomes, most, what in (
+    heard = [outcome for outcome in outcomes if outcome.view.name != TRANSCRIPT and outcome.view.text.strip()]
+    for rows, most, what in (
         (transcripts, MOST_ABSTAINED, "test transcripts"),
         (right, MOST_RIGHT_ABSTAINED, "test transcripts whose intent it knows"),
         (heard, MOST_ABSTAINED, "ASR outputs in the test split"),
     ):
-        abstained = sum(outcome.answers[CANDIDATE].abstain for outcome in outcomes)
-        if abstained > most * len(outcomes) and abstained >= LEAST_ROWS:
-            return f"it abstains on {abstained:,} of {len(outcomes):,} {what}; check the labels of the dev split"
+        abstained = sum(outcome.answers[CANDIDATE].abstain for outcome in rows)
+        if abstained > most * len(rows) and abstained >= LEAST_ROWS:
+            return f"it abstains on {abstained:,} of {len(rows):,} {what}; check the labels of the dev split"
     return None
 
 

@@ -8,7 +8,8 @@ from ...schema.answer import Answer
 from ...schema.corpus.utterance import Utterance
 from ..measures import Score
 from ..outcomes import CANDIDATE, SERVED, Outcome, View
-from .labels import DOMAIN, INTENT, SLOT, Label, listed
+from ..slicing import DOMAIN, INTENT, SLOT
+from .labels import Label, labels_text
 
 type Successors = Mapping[str, str | None]  # an old name to the new one, or to None if it is removed
 
@@ -34,7 +35,7 @@ class LabelChanges:
     def faults(self) -> Iterator[str]:
         if missing := self._gone_from_served - self._successors.keys():
             yield (
-                f"the train split no longer has the served model's {listed(missing)} (if that is meant, "
+                f"the train split no longer has the served model's {labels_text(missing)} (if that is meant, "
                 "say so in the config, with gate.removed: [NAME] or gate.renamed: [OLD -> NEW])"
             )
 

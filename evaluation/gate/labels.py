@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...schema.storage.model_card import ModelCard
-
-INTENT, DOMAIN, SLOT = "intent", "domain", "slot"
+from ..slicing import DOMAIN, INTENT, SLOT
 
 
 class Label(NamedTuple):
@@ -21,5 +20,5 @@ def labels_of(card: ModelCard) -> set[Label]:
     return {Label(kind, name) for kind in names for name in names[kind]}
 
 
-def listed(labels: Iterable[Label]) -> str:
+def labels_text(labels: Iterable[Label]) -> str:
     return ", ".join(map(str, sorted(labels)))

@@ -13,7 +13,8 @@ from ...schema.settings import GateLimits
 from ..measures import labelled_slots, wrong_slots
 from ..outcomes import CANDIDATE, Outcome
 from ..significance import p_text, sign_flip_p_value
-from .labels import DOMAIN, INTENT, SLOT, Label, listed
+from ..slicing import DOMAIN, INTENT, SLOT
+from .labels import Label, labels_text
 from .regressions import LEAST_ROWS, baseline_name
 
 # A label has collapsed when at most this share of the baseline's right answers is left.
@@ -26,10 +27,10 @@ _USUAL_MISS_RATE = 0.2  # counts as one more label, as there may be no other
 class LabelRecall:
     """Counts clusters of test transcripts, by label."""
 
-    def __init__(self, views: Sequence[Outcome], clusters: Mapping[int, int], baseline: str, language: str) -> None:
+    def __init__(self, outcomes: Sequence[Outcome], clusters: Mapping[int, int], baseline: str, language: str) -> None:
         self._baseline = baseline
         hits: dict[tuple[Label, int], tuple[bool, bool]] = {}
-        for outcome in views:
+        for outcome in outcomes:
             if outcome.view.name == TRANSCRIPT and baseline in outcome.answers:
                 old, new = (
                     _hits(outcome.view.utterance, outcome.answers[it], language) for it in (baseline, CANDIDATE)
@@ -39,7 +40,7 @@ class LabelRecall:
         self._tested = Counter(label for label, _ in hits)
         self._before = Counter(label for (label, _), (old, _) in hits.items() if old)
         self._now = Counter(label for (label, _), (_, new) in hits.items() if new)
-        self._in_reach = {Label(INTENT, intent) for outcome in views for intent in _intents_in_reach(outcome)}
+        self._in_reach = {Label(INTENT, intent) for outcome in outcomes for intent in _intents_in_reach(outcome)}
         self._missed = Counter(label for (label, _), (old, new) in hits.items() if old and not new)
 
     def lead(self) -> float:
@@ -61,9 +62,9 @@ class LabelRecall:
         # Labels with a row or two each can prove a loss only together.
         p_value = sign_flip_p_value([1] * len(collapsed) + [-1] * len(gained))
         if p_value < MANY_LABELS * limits.significance and (rare := set(collapsed) - set(lost)):
-            yield f"it has lost rare labels that {baseline} gets right ({p_text(p_value)}): {listed(rare)}"
+            yield f"it has lost rare labels that {baseline} gets right ({p_text(p_value)}): {labels_text(rare)}"
         elif not lost and (forgotten := self._forgotten(collapsed)):
-            yield f"it no longer answers, or ranks second or third, what {baseline} gets right: {listed(forgotten)}"
+            yield f"it has forgotten rare intents that {baseline} gets right: {labels_text(forgotten)}"
 
     def _forgotten(self, collapsed: list[Label]) -> list[Label]:
         """Another seed may miss a rare intent, but still ranks it high. So a few that it does not are proof enough."""

@@ -18,7 +18,7 @@ _ABSTENTIONS = "abstentions"
 
 
 @dataclass(frozen=True)
-class Comparison:
+class PairedTest:
     """The candidate against a baseline, on one figure of one view."""
 
     view: str
@@ -30,7 +30,7 @@ class Comparison:
 
 class PairedErrors:
     def __init__(
-        self, views: Sequence[Outcome], clusters: Mapping[int, int], baseline: str, limits: GateLimits
+        self, outcomes: Sequence[Outcome], clusters: Mapping[int, int], baseline: str, limits: GateLimits
     ) -> None:
         if baseline != SERVED:
             # An earlier version is a baseline for having scored best, which is partly luck.
@@ -40,7 +40,7 @@ class PairedErrors:
         self._chances = Counter[tuple[str, str]]()
         self._extra: dict[tuple[str, str], Counter[int]] = defaultdict(Counter)
         self._extra_on_asr = Counter[int]()  # a row's releases are not independent of each other
-        for outcome in views:
+        for outcome in outcomes:
             if baseline in outcome.answers:
                 self._add(outcome, clusters[outcome.view.line])
 
@@ -68,13 +68,13 @@ class PairedErrors:
     def _has_slots(self, view: str) -> bool:
         return any(sums[view, SEMER] != sums[view, INTENT_ERROR] for sums in (self._chances, self._extra))
 
-    def _compared(self, tests: list[tuple[str, str]], usual_gap: float) -> list[Comparison]:
+    def _compared(self, tests: list[tuple[str, str]], usual_gap: float) -> list[PairedTest]:
         """Each is tested against the points that two seeds usually differ by, which a large test split would detect."""
         p_values = holm(
             [sign_flip_p_value(self._extra[test].values(), usual_gap * self._chances[test] / 100) for test in tests]
         )
         return [
-            Comparison(*test, extra := self._extra[test].total(), 100 * extra / self._chances[test], p_value)
+            PairedTest(*test, extra := self._extra[test].total(), 100 * extra / self._chances[test], p_value)
             for test, p_value in zip(tests, p_values, strict=True)
         ]
 
@@ -85,9 +85,9 @@ class PairedErrors:
     def faults(self) -> Iterator[str]:
         baseline, limits = baseline_name(self._baseline), self._limits
         for each in self.comparisons:
-            if ground := self._ground(each):
+            if why := self._refusal(each):
                 figure = f"{FIGURE_NAMES[each.figure]} on {_view_name(each.view)}"
-                yield f"{figure} is {each.points:.1f} points worse than {baseline}'s ({ground})"
+                yield f"{figure} is {each.points:.1f} points worse than {baseline}'s ({why})"
         # Seeds differ more here than in errors, since the limits for abstaining are fitted on dev.
         abstentions = [test for test in sorted(self._chances) if test[1] == _ABSTENTIONS]
         for each in self._compared(abstentions, limits.margin / 2):
@@ -97,20 +97,20 @@ class PairedErrors:
                     f"where {baseline} answers rightly ({p_text(each.p_worse)})"
                 )
 
-    def _ground(self, comparison: Comparison) -> str | None:
-        """Why the comparison refuses the candidate, if it does."""
+    def _refusal(self, test: PairedTest) -> str | None:
+        """Why the test refuses the candidate, if it does."""
         limits = self._limits
-        if comparison.p_worse < limits.significance and comparison.points > limits.tolerance:
-            return p_text(comparison.p_worse)
-        is_wide = self._baseline == SERVED and comparison.points > limits.margin
-        if is_wide and comparison.extra_errors >= LEAST_ROWS and self._has_some_proof(comparison):
+        if test.p_worse < limits.significance and test.points > limits.tolerance:
+            return p_text(test.p_worse)
+        is_wide = self._baseline == SERVED and test.points > limits.margin
+        if is_wide and test.extra_errors >= LEAST_ROWS and self._has_some_proof(test):
             return f"the margin is {limits.margin:g}"
         return None
 
-    def _has_some_proof(self, comparison: Comparison) -> bool:
+    def _has_some_proof(self, test: PairedTest) -> bool:
         return (
-            comparison.view == TRANSCRIPT
-            or comparison.p_worse < MARGIN_SIGNIFICANCE
+            test.view == TRANSCRIPT
+            or test.p_worse < MARGIN_SIGNIFICANCE
             or sign_flip_p_value(self._extra_on_asr.values()) < POOLED_MARGIN_SIGNIFICANCE
         )
 

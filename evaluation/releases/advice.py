@@ -22,15 +22,15 @@ KEEP = Advice(False, f"Keep the model: these rows show that the difference costs
 
 _FLOORS = [step / 20 for step in range(10, 0, -1)]
 # A floor should drop only lists that are mostly wrong, few of any release's, and enough of them to judge by.
-_GARBLED, _MOST_DROPPED, _LEAST_DROPPED = 0.5, 0.1, 20
+_LEAST_WORD_ERROR, _MOST_DROPPED, _LEAST_DROPPED = 0.5, 0.1, 20
 # A model has hardly learnt from a release when its floor dropped more than this of it.
-_STARVED = 0.25
+_MOST_UNDER_FLOOR = 0.25
 
 
 @dataclass(frozen=True)
 class Adviser:
     card: ModelCard
-    spare_rows: Sequence[Utterance] = ()  # those that were not scored; no setting is chosen on any others
+    unscored_rows: Sequence[Utterance] = ()  # no setting is chosen on any others
     tested: Mapping[str, float] = field(default_factory=dict)  # the figures on the transcripts of its own test split
 
     def advise(self, transcripts: Sample, releases: Sequence[Sample], worse: Sequence[str], most_harm: float) -> Advice:
@@ -70,13 +70,13 @@ class Adviser:
     def retraining(self, hurting: Sequence[str]) -> Advice | None:
         """The settings that would teach the model those of these releases that it lacks, if there are any."""
         card = self.card
-        if not (lacking := [release for release in hurting if _starved(card.hypothesis_lists.get(release, {}))]):
+        if not (lacking := [release for release in hurting if _hardly_learnt(card.hypothesis_lists.get(release, {}))]):
             return None
         releases, current = sorted({*learnt_releases(card), *lacking}), card.settings["augmentation"]
-        floor, why = _floor(releases, self.spare_rows, current["confidence_floor"], card.language)
-        in_spare_rows = {hypothesis.release for row in self.spare_rows for hypothesis in row.asr}
+        floor, why = _floor(releases, self.unscored_rows, current["confidence_floor"], card.language)
+        available = {hypothesis.release for row in self.unscored_rows for hypothesis in row.asr}
         text = f"Retrain with {listed(lacking)}: the model has learnt little or nothing from its output."
-        if absent := [release for release in lacking if release not in in_spare_rows]:
+        if absent := [release for release in lacking if release not in available]:
             text += f" First add labelled rows heard by {listed(absent)} to the training corpus."
         section = current | {"enabled": True, "releases": releases, "confidence_floor": floor}
         # JSON is YAML too, and its quotes keep a release such as 1.10 text.
@@ -104,8 +104,8 @@ def learnt_releases(card: ModelCard) -> list[str]:
     return [release for release, lists in card.hypothesis_lists.items() if lists.get("used")]
 
 
-def _starved(lists: dict[str, int]) -> bool:
-    return not lists.get("used") or lists.get("under_floor", 0) > _STARVED * sum(lists.values())
+def _hardly_learnt(lists: dict[str, int]) -> bool:
+    return not lists.get("used") or lists.get("under_floor", 0) > _MOST_UNDER_FLOOR * sum(lists.values())
 
 
 def _floor(releases: list[str], rows: Sequence[Utterance], current: float, language: str) -> tuple[float, str]:
@@ -126,7 +126,7 @@ def _floor(releases: list[str], rows: Sequence[Utterance], current: float, langu
     for floor in _FLOORS:
         if (pairs := dropped(floor)) and len(pairs) >= _LEAST_DROPPED:
             rate = word_error_rate((words(said, language), words(text, language)) for said, text in pairs)
-            if rate >= _GARBLED:
+            if rate >= _LEAST_WORD_ERROR:
                 drops = f"drops {len(pairs):,} of the {basis}; their word error is {rate:.0%}"
                 return floor, f"A confidence floor of {floor:g} {drops}."
     if dropped(current) is None:

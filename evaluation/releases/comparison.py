@@ -16,7 +16,7 @@ SIGNIFICANCE = 0.05
 
 
 @dataclass(frozen=True)
-class Difference:
+class FigureDifference:
     """In points of the figure; positive is worse on the new release."""
 
     figure: str
@@ -34,7 +34,7 @@ class ReleaseComparison:
     new_rows: int
     old_rows: int
     unpaired_rows: int  # heard by only one of the two, and so not in a paired comparison
-    differences: list[Difference]
+    differences: list[FigureDifference]
     worse: bool
     # The new release's extra errors by domain, or by intent where there are no domains. Most first.
     behind_it: dict[str, int]
@@ -58,7 +58,7 @@ def compare_releases(new: Sample, old: Sample) -> ReleaseComparison:
         old_rows=len(old.cases),
         unpaired_rows=unpaired,
         differences=[
-            Difference(figure, *rate.estimate, p_value)
+            FigureDifference(figure, *rate.estimate, p_value)
             for figure, (rate, _), p_value in zip(figures, tests, p_values, strict=True)
         ],
         worse=min(p_values) < SIGNIFICANCE,

@@ -117,7 +117,7 @@ def divergence(first: Counter[str], second: Counter[str]) -> float:
     return float(np.nan_to_num(distance) ** 2)
 
 
-def once_a_row[T](views: Sequence[Mapping[int, T]]) -> list[T]:
+def one_view_per_row[T](views: Sequence[Mapping[int, T]]) -> list[T]:
     """The views take turns. A row's several hearings would pass for independent evidence of what people say."""
     lines = sorted({line for view in views for line in view})
     hearings = ([view[line] for view in views if line in view] for line in lines)

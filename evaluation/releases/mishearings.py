@@ -15,7 +15,7 @@ _Pair = tuple[str, str]  # said, heard
 _EXAMPLES = 2
 
 
-class Stretch(NamedTuple):
+class AlignedPair(NamedTuple):
     """One column of an aligned example. Either side can be empty."""
 
     said: str
@@ -37,14 +37,14 @@ class Mishearing:
         return f'"{self.said}" not heard' if self.said else f'"{self.heard}" heard but not said'
 
 
-def stretches(case: Case) -> Iterator[Stretch]:
+def aligned_pairs(case: Case) -> Iterator[AlignedPair]:
     """Word against word where both sides have as many, and otherwise phrase against phrase."""
     for block in align(case.said, case.heard):
         said, heard = case.said[block.said.start : block.said.stop], case.heard[block.heard.start : block.heard.stop]
         if len(said) == len(heard):
-            yield from map(Stretch, said, heard, (range(position, position + 1) for position in block.said))
+            yield from map(AlignedPair, said, heard, (range(position, position + 1) for position in block.said))
         else:
-            yield Stretch(" ".join(said), " ".join(heard), block.said)
+            yield AlignedPair(" ".join(said), " ".join(heard), block.said)
 
 
 def costliest_mishearings(cases: Sequence[Case], language: str, limit: int) -> list[Mishearing]:
@@ -53,10 +53,10 @@ def costliest_mishearings(cases: Sequence[Case], language: str, limit: int) -> l
     for case in cases:
         if case.said == case.heard:
             continue
-        wrong = [stretch for stretch in stretches(case) if stretch.said != stretch.heard]
-        times.update({stretch[:2] for stretch in wrong})
+        wrong = [column for column in aligned_pairs(case) if column.said != column.heard]
+        times.update({column[:2] for column in wrong})
         if case.gap() > 0:
-            suspects = {stretch[:2] for stretch in _suspects(case, wrong, language)}
+            suspects = {column[:2] for column in _suspects(case, wrong, language)}
             for pair in suspects:
                 broken[pair].append((len(suspects), case))
 
@@ -71,9 +71,9 @@ def costliest_mishearings(cases: Sequence[Case], language: str, limit: int) -> l
     return sorted(found, key=lambda mishearing: -mishearing.broke)
 
 
-def _suspects(case: Case, wrong: list[Stretch], language: str) -> list[Stretch]:
+def _suspects(case: Case, wrong: list[AlignedPair], language: str) -> list[AlignedPair]:
     """When only slots broke, the mishearings inside slots, if there are any."""
     if case.gap(INTENT_ERROR) > 0:
         return wrong
     slot_ids = word_slot_ids(locate_words(case.utterance.transcript, language), case.utterance.slots)
-    return [stretch for stretch in wrong if any(slot_ids[at] != NO_SLOT for at in stretch.positions)] or wrong
+    return [column for column in wrong if any(slot_ids[at] != NO_SLOT for at in column.positions)] or wrong

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from ...schema.errors import InputError, suggestion
 from ...schema.settings import Section
@@ -12,6 +12,7 @@ from ..built_in import PRESETS, STUDIES
 from ..config import Config
 from ..settings_file import SettingsFile
 
+_SECTIONS = ("all", "variants")
 _OWN_KEYS = ("preset", "against")
 
 
@@ -44,7 +45,9 @@ class Study:
         if name not in STUDIES and not Path(name).is_file():
             raise InputError(f'"{name}" is not a file or a built-in study. {suggestion(name, list(STUDIES))}')
         file = SettingsFile.read(STUDIES.get(name) or Path(name), depth=4)
-        heading, names = _heading(file.under(without=("all", "variants"))), list(file.under("variants").values)
+        top, keys = file.under(without=_SECTIONS).values, [*_Heading.model_fields, *_SECTIONS]
+        heading = file.validated(_Heading, top, lambda where: suggestion(where[0], keys))
+        names = list(file.under("variants").values)
         if len(names) < 2:
             raise file.fault(("variants",), "a study needs two or more variants, under `variants`")
 
@@ -57,27 +60,11 @@ class Study:
                     where = ("variants", variant, key) if ("variants", variant, key) in file.lines else ("all", key)
                     raise file.fault(where, f'{key} is "{value}". {suggestion(value, known)}')
             settings = Config.load(preset=preset)
-            for layer in (
-                file.under("all", without=_OWN_KEYS),
-                *users,
-                file.under("variants", variant, without=_OWN_KEYS),
-            ):
+            shared, own_settings = (file.under(*it, without=_OWN_KEYS) for it in (["all"], ["variants", variant]))
+            for layer in (shared, *users, own_settings):
                 settings = settings.overlaid(layer)
             variants.append(Variant(variant, _with_releases(settings, releases or {}), against))
         return cls(heading.title, heading.seeds, heading.by_domain, variants)
-
-
-def _heading(file: SettingsFile) -> _Heading:
-    try:
-        return _Heading(**file.values)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        key = str(fault["loc"][0])
-        if fault["type"] == "extra_forbidden":
-            cause = f'unknown key "{key}". {suggestion(key, [*_Heading.model_fields, "all", "variants"])}'
-        else:
-            cause = f"{key} is {fault['input']}: {fault['msg'].lower()}"
-        raise file.fault((key,), cause) from None
 
 
 def _with_releases(config: Config, names: Mapping[str, str | None]) -> Config:

@@ -1,6 +1,5 @@
 """Where one `misheard evaluate` writes. Each has a folder of its own, so none needs the run's lock."""
 
-import itertools
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -43,11 +42,8 @@ class EvaluationFolder:
 
 def _numbered(parent: Path) -> Path:
     parent.mkdir(exist_ok=True)
-    highest = max((int(path.name) for path in parent.iterdir() if path.name.isdecimal()), default=0)
-    for number in itertools.count(highest + 1):
-        try:
-            (parent / str(number)).mkdir()
-            break
-        except FileExistsError:  # another evaluation got there first
-            continue
-    return parent / str(number)
+    while True:
+        highest = max((int(path.name) for path in parent.iterdir() if path.name.isdecimal()), default=0)
+        with suppress(FileExistsError):  # another evaluation got there first
+            (folder := parent / str(highest + 1)).mkdir()
+            return folder

@@ -5,7 +5,8 @@ from dataclasses import asdict, dataclass
 
 from ...evaluation.releases.advice import Adviser
 from ...evaluation.releases.comparison import compare_releases
-from ...evaluation.releases.verdict import comparison_headline, survey_headline
+from ...evaluation.releases.labelled_headlines import comparison_headline, survey_headline
+from ...evaluation.slicing import DOMAIN, INTENT, SLOT
 from ...schema.corpus.layout import corpus_files
 from ...schema.corpus.records import read_records
 from ...schema.corpus.rows import TRANSCRIPT
@@ -23,8 +24,8 @@ from .training_rows import TrainingRows
 @dataclass(frozen=True)
 class DividedCorpus:
     scored: list[tuple[int, Utterance]]  # with their lines
-    spare: list[Utterance]  # the rest
-    left_out: int  # those of the rest that would have been scored, had the model not been trained on them
+    unscored: list[Utterance]
+    left_out: int  # those of the unscored that would have been scored, had the model not been trained on them
     remarks: list[str]
 
 
@@ -39,12 +40,12 @@ def read_corpus(job: EvaluationJob) -> DividedCorpus:
 
     training = TrainingRows(job)
     training.require_known([record.utterance for record in offered])
-    scored, spare = [], [record.utterance for record in records if TEST in files and record.split != TEST]
+    scored, unscored = [], [record.utterance for record in records if TEST in files and record.split != TEST]
     for record in offered:
         row = record.utterance
         # A test split's ids say that its rows are other utterances than train's, and the gate takes them so too.
         if row in (training.by_id if TEST in files and row.id is not None else training):
-            spare.append(row)
+            unscored.append(row)
         else:
             scored.append((record.line, row))
     if not scored:
@@ -59,7 +60,7 @@ def read_corpus(job: EvaluationJob) -> DividedCorpus:
         # A view finds its transcript by the line, which rows of several files can share.
         scored = list(enumerate((row for _, row in scored), 1))
         remarks.append("Rows are numbered in the order read, since they come from several files.")
-    return DividedCorpus(scored, spare, left_out, remarks + findings.notes)
+    return DividedCorpus(scored, unscored, left_out, remarks + findings.notes)
 
 
 def score(job: EvaluationJob, corpus: DividedCorpus, folder: EvaluationFolder) -> None:
@@ -70,12 +71,12 @@ def score(job: EvaluationJob, corpus: DividedCorpus, folder: EvaluationFolder) -
 
 def conclude(job: EvaluationJob, corpus: DividedCorpus, folder: EvaluationFolder) -> Conclusion:
     from ...components.evaluator.tfma_job import read_slices
-    from ..report.evaluation import SLOT, Evaluation
+    from ..report.evaluation import Evaluation
     from ..report.page import write_page
 
     slices = read_slices(folder.tfma.resolve())
     evaluation, comparison = Evaluation(folder.tfma, slices, job.card.language), None
-    adviser = Adviser(job.card, corpus.spare, _tested(job))
+    adviser = Adviser(job.card, corpus.unscored, _tested(job))
     if job.releases:
         comparison = compare_releases(*(evaluation.samples[release] for release in job.releases))
         headline = comparison_headline(evaluation.samples, comparison, adviser)
@@ -87,7 +88,7 @@ def conclude(job: EvaluationJob, corpus: DividedCorpus, folder: EvaluationFolder
     releases = {
         release: {
             "mishearings": evaluation.mishearings(release).to_dict("records"),
-            **{f"{by}s": evaluation.hurt_most(release, by).to_dict("index") for by in ("domain", "intent", SLOT)},
+            **{f"{by}s": evaluation.hurt_most(release, by).to_dict("index") for by in (DOMAIN, INTENT, SLOT)},
         }
         for release in evaluation.releases
     }

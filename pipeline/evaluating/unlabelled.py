@@ -9,8 +9,8 @@ from ...evaluation.headline import listed
 from ...evaluation.outcomes import read_outcomes
 from ...evaluation.releases.advice import Adviser, learnt_releases
 from ...evaluation.releases.comparison import SIGNIFICANCE
-from ...evaluation.releases.drift import CONFIDENCE, Drift, Profile, once_a_row, without_copies
-from ...evaluation.releases.drift_verdict import drift_headline
+from ...evaluation.releases.drift import CONFIDENCE, Drift, Profile, one_view_per_row, without_copies
+from ...evaluation.releases.drift_headline import drift_headline
 from ...evaluation.slicing import CONFIDENCE_BANDS
 from ...schema.answer import Answer
 from ...schema.corpus.rows import TRANSCRIPT
@@ -65,7 +65,7 @@ def _drifts(job: EvaluationJob, logs: dict[str, list[Request]]) -> list[Drift]:
     drifts, learnt = [], [release for release in learnt_releases(job.card) if release in tested]
     for each in now:
         views = [each.name] if each.name in learnt else learnt or [TRANSCRIPT]
-        answered = once_a_row([tested.get(view, {}) for view in views])
+        answered = one_view_per_row([tested.get(view, {}) for view in views])
         before = Profile.of(f"the test split ({', '.join(views)})", answered, known, language) if answered else None
         drifts.append(Drift.between(each, before, SIGNIFICANCE / len(now)))
     return drifts

@@ -46,13 +46,13 @@ def by_view(estimates: Mapping[str, Mapping[str, Estimate]], figure: str, colour
     return drawn(_TITLES[figure], draw, 0.7 + len(estimates) * (0.55 if compared else 0.42) + 0.3 * compared)
 
 
-def by_band(estimates: Mapping[str, Mapping[str, Estimate]], feature: str, colours: Colours) -> Chart | None:
+def by_band(estimates: Mapping[tuple[str, str], Estimate], feature: str, colours: Colours) -> Chart | None:
     """`estimates` is by release and band. None when there is none to draw."""
     title, axis, bands = _BANDS[feature]
     points: dict[str, list[tuple[int, float, float, float]]] = {}
-    for release, of_bands in estimates.items():
-        for band in of_bands.keys() & bands:
-            points.setdefault(release, []).append((bands.index(band), *of_bands[band]))
+    for (release, band), estimate in estimates.items():
+        if band in bands:
+            points.setdefault(release, []).append((bands.index(band), *estimate))
 
     def draw(axes: Axes) -> None:
         for index, (release, line) in enumerate(points.items()):
@@ -71,9 +71,9 @@ def calibration(views: Mapping[str, Reliability], colours: Colours) -> Chart:
     def draw(axes: Axes) -> None:
         axes.plot([0, 100], [0, 100], color=_LIGHT, linestyle="--", zorder=1)
         for view, reliability in views.items():
-            sure, right, counts = zip(*reliability.bins, strict=True)
+            confidences, right, counts = zip(*reliability.bins, strict=True)
             areas = [6 + 260 * count / sum(counts) for count in counts]
-            axes.scatter(sure, right, areas, color=colours[view], alpha=0.7, linewidth=0, clip_on=False, zorder=3)
+            axes.scatter(confidences, right, areas, color=colours[view], alpha=0.7, lw=0, clip_on=False, zorder=3)
         axes.set(xlabel="the model's confidence", ylabel="right intents", xlim=(0, 100), ylim=(0, 100))
         axes.xaxis.set_major_formatter(_PERCENT)
         _percent_up(axes, views, colours)

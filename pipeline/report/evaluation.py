@@ -16,7 +16,7 @@ from ...evaluation.outcomes import CANDIDATE, SERVED, read_outcomes
 from ...evaluation.releases.mishearings import Mishearing, costliest_mishearings
 from ...evaluation.reliability import Reliability
 from ...evaluation.samples import Estimate, samples_of
-from ...evaluation.slicing import CONFIDENCE_BAND, DOMAIN, INTENT, RELEASE, WORD_ERROR_BAND, slice_features
+from ...evaluation.slicing import CONFIDENCE_BAND, DOMAIN, INTENT, RELEASE, SLOT, WORD_ERROR_BAND, slice_features
 from ...schema.answer import FoundSlot
 from ...schema.corpus.rows import TRANSCRIPT
 from ...schema.corpus.utterance import Slot
@@ -24,7 +24,6 @@ from . import charts
 from .canvas import Chart, colours_of
 from .remarks import view_rows
 
-SLOT = "slot"
 MISHEARINGS_SHOWN = 8
 _LEAST_IN_A_BAND = 5
 
@@ -109,19 +108,17 @@ class Evaluation:
             view: {model: sample.error(figure, model) for model in self.models} for view, sample in self.samples.items()
         }
 
-    def _by_band(self, band: str) -> dict[str, dict[str, Estimate]]:
+    def _by_band(self, band: str) -> dict[tuple[str, str], Estimate]:
         """Intent error by release and band, where there are enough rows."""
-        estimates: dict[str, dict[str, Estimate]] = {}
+        members: dict[tuple[str, str], list[Case]] = defaultdict(list)
         for release in self.releases:
-            members = defaultdict(list)
             for case in self.cases[release]:
-                members[str(slice_features(case.outcome.view, case.said, case.heard)[band])].append(case)
-            estimates[release] = {
-                name: replace(self.samples[release], cases=cases).error(INTENT_ERROR)
-                for name, cases in members.items()
-                if len(cases) >= _LEAST_IN_A_BAND
-            }
-        return estimates
+                members[release, str(slice_features(case.outcome.view, case.said, case.heard)[band])].append(case)
+        return {
+            (release, name): replace(self.samples[release], cases=cases).error(INTENT_ERROR)
+            for (release, name), cases in members.items()
+            if len(cases) >= _LEAST_IN_A_BAND
+        }
 
     def harms(self, release: str, by: str) -> list[Harm]:
         cases = self.cases[release]

@@ -11,15 +11,15 @@ from ...evaluation.cases import word_error
 from ...evaluation.harm import slot_errors
 from ...evaluation.headline import Headline
 from ...evaluation.measures import FIGURE_NAMES
-from ...evaluation.releases.mishearings import stretches
+from ...evaluation.releases.mishearings import aligned_pairs
 from ...evaluation.significance import p_text
-from ...evaluation.slicing import DOMAIN, INTENT
+from ...evaluation.slicing import DOMAIN, INTENT, SLOT
 from ...schema.corpus.rows import TRANSCRIPT
 from ...schema.storage.atomic_writes import write_text
 from ...schema.storage.run_folder import ERRORS_FILE, REPORT_FILE
 from .canvas import colours_of
 from .errors_csv import errors_csv
-from .evaluation import SLOT, Evaluation, slots_text
+from .evaluation import Evaluation, slots_text
 from .remarks import figures_shown
 
 _HARMS_SHOWN = 6
@@ -60,7 +60,7 @@ def render(
         lstrip_blocks=True,
     )
     environment.filters |= {"n": "{:,.0f}".format, "f": "{:.1f}".format, "signed": "{:+.1f}".format, "p": p_text}
-    environment.filters |= {"slots": slots_text, "stretches": stretches}
+    environment.filters |= {"slots": slots_text, "aligned_pairs": aligned_pairs}
     environment.globals |= {"FIGURE_NAMES": FIGURE_NAMES, "TRANSCRIPT": TRANSCRIPT}
     page = environment.get_template(template).render(
         context, headline=headline, subject=subject, facts=facts, written=datetime.now()

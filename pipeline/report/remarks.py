@@ -32,10 +32,10 @@ def figures_shown(rows: dict[str, dict[str, Any]]) -> list[str]:
 
 
 def hypothesis_remarks(hypothesis_lists: dict[str, dict[str, int]], simulated_lists: int) -> list[str]:
-    fates = {"used": "used", "under_floor": "under the confidence floor", "excluded": "excluded by the config"}
+    states = {"used": "used", "under_floor": "under the confidence floor", "excluded": "excluded by the config"}
     remarks = []
     for release, lists in hypothesis_lists.items():
-        counts = ", ".join(f"{lists[fate]:,} {said}" for fate, said in fates.items() if fate in lists)
+        counts = ", ".join(f"{lists[state]:,} {text}" for state, text in states.items() if state in lists)
         remarks.append(f"Training rows heard by {release}: {counts}.")
     if simulated_lists:
         remarks.append(f"Simulated lists of hypotheses: {simulated_lists:,}.")
@@ -53,15 +53,8 @@ def overlap_remark(repeated: int, scored: int) -> str:
 
 
 def verdict_remarks(verdict: dict[str, Any]) -> list[str]:
-    remarks = []
-    if verdict["too_small"]:
-        remarks.append(
-            f"The test set is too small to tell models a few points apart on: {', '.join(verdict['too_small'])}."
-        )
-    said = {
-        True: "met",
-        False: "not met",
-        None: "not tested; that needs a served model and ASR output in the test split",
-    }
-    met = said[verdict["meets_papers_test"]]
+    views = ", ".join(verdict["too_small"])
+    remarks = [f"The test set is too small to tell models a few points apart on: {views}."] if views else []
+    untested = "not tested; that needs a served model and ASR output in the test split"
+    met = {True: "met", False: "not met", None: untested}[verdict["meets_papers_test"]]
     return [*remarks, f"{SUCCESS_TEST}: {met}."]

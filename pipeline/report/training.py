@@ -27,10 +27,8 @@ def write_report(run: RunFolder) -> Path:
     else:
         served = f"Version {version} is still served." if version else "Nothing is served."
         headline = Headline("bad", "Refused by the gate", reason, [served, *details])
-    facts = _facts(training, evaluation)
-    return write_page(
-        run.path, evaluation, headline, f"training in {run.path.name}", facts, gate=verdict["comparisons"]
-    )
+    subject, facts = f"training in {run.path.name}", _facts(training, evaluation)
+    return write_page(run.path, evaluation, headline, subject, facts, gate=verdict["comparisons"])
 
 
 def _facts(training: LastTraining, evaluation: Evaluation) -> list[str]:
@@ -40,13 +38,11 @@ def _facts(training: LastTraining, evaluation: Evaluation) -> list[str]:
         said = Counter(case.said for case in evaluation.cases.get(TRANSCRIPT, []))
         repeated = sum(said.pop(tuple(words(text, evaluation.language)), 0) for text in splits[TRAIN])
         facts += [f"Rows read: {sizes}.", overlap_remark(repeated, len(evaluation.cases.get(TRANSCRIPT, [])))]
+    lists = hypothesis_remarks(card["hypothesis_lists"], card["simulated_lists"])
     return [
         *facts,
         *left_out_remarks(training.result),
-        *(
-            hypothesis_remarks(card["hypothesis_lists"], card["simulated_lists"])
-            or ["No training row had recogniser output."]
-        ),
+        *(lists or ["No training row had recogniser output."]),
         f"The confidence floor was {card['settings']['augmentation']['confidence_floor']:g}. No test row is filtered.",
         f"The model is epoch {card['best_epoch']} of {card['epochs_run']}, chosen on dev.",
     ]

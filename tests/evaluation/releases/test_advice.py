@@ -4,7 +4,7 @@ import pytest
 
 from misheard.evaluation.releases.advice import Adviser
 from misheard.evaluation.releases.comparison import compare_releases
-from misheard.evaluation.releases.verdict import comparison_headline, survey_headline
+from misheard.evaluation.releases.labelled_headlines import comparison_headline, survey_headline
 from misheard.pipeline.config import Config
 from misheard.schema.corpus.utterance import Hypothesis, Utterance
 
@@ -21,8 +21,8 @@ def card(lists, **augmentation):
     )
 
 
-def advise(card, hurting, spare_rows):
-    return Adviser(card, spare_rows).retraining(hurting)
+def advise(card, hurting, unscored_rows):
+    return Adviser(card, unscored_rows).retraining(hurting)
 
 
 def heard(count, text, confidence):

@@ -3,8 +3,8 @@ from collections import Counter
 import pytest
 
 from misheard.evaluation.releases.advice import Adviser
-from misheard.evaluation.releases.drift import Drift, Profile, divergence, once_a_row, without_copies
-from misheard.evaluation.releases.drift_verdict import drift_headline
+from misheard.evaluation.releases.drift import Drift, Profile, divergence, one_view_per_row, without_copies
+from misheard.evaluation.releases.drift_headline import drift_headline
 from misheard.schema.request import Request
 
 from ...made_up import answer
@@ -49,7 +49,7 @@ def test_logs_without_confidences_have_no_such_signal():
 
 def test_a_test_row_counts_once_however_many_releases_heard_it():
     old, new = {1: "old 1", 2: "old 2", 3: "old 3"}, {1: "new 1", 2: "new 2", 4: "new 4"}
-    assert once_a_row([old, new]) == ["old 1", "new 2", "old 3", "new 4"]
+    assert one_view_per_row([old, new]) == ["old 1", "new 2", "old 3", "new 4"]
 
 
 def test_a_divergence_near_zero_is_a_number():

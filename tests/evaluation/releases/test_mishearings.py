@@ -1,4 +1,4 @@
-from misheard.evaluation.releases.mishearings import costliest_mishearings, stretches
+from misheard.evaluation.releases.mishearings import aligned_pairs, costliest_mishearings
 
 from ...made_up import answer, cases, row
 
@@ -32,5 +32,5 @@ def test_dropped_and_added_words():
 
 def test_an_example_lines_up_words_and_phrases():
     (case,) = cases([row("set an alarm for noon", new=answer("sentinel arm for new"))])["new"]
-    aligned = [stretch[:2] for stretch in stretches(case)]
+    aligned = [column[:2] for column in aligned_pairs(case)]
     assert aligned == [("set an alarm", "sentinel arm"), ("for", "for"), ("noon", "new")]

@@ -22,14 +22,16 @@ def comparison_headline(samples: Mapping[str, Sample], comparison: ReleaseCompar
     shown = (significant or comparison.differences)[-1]
     figure, direction = FIGURE_NAMES[shown.figure], "higher" if shown.points >= 0 else "lower"
     size = f"{abs(shown.points):.1f} points {direction}"
-    ground = f"95% interval {shown.low:+.1f} to {shown.high:+.1f}"
-    ground += f"; one-sided {p_text(shown.p_worse)}" if comparison.worse else ""
+    interval = f"95% interval {shown.low:+.1f} to {shown.high:+.1f}"
+    interval += f"; one-sided {p_text(shown.p_worse)}" if comparison.worse else ""
     if comparison.paired:
-        reason = f"On the {comparison.new_rows:,} utterances that both heard, {figure} is {size} with {new} ({ground})."
+        reason = (
+            f"On the {comparison.new_rows:,} utterances that both heard, {figure} is {size} with {new} ({interval})."
+        )
     else:
         reason = (
             f"They heard different utterances ({comparison.new_rows:,} and {comparison.old_rows:,}), so each is held "
-            f"against its own transcripts: the gap in {figure} is {size} with {new} ({ground})."
+            f"against its own transcripts: the gap in {figure} is {size} with {new} ({interval})."
         )
     details = []
     if comparison.worse:
@@ -59,9 +61,8 @@ def survey_headline(samples: Mapping[str, Sample], adviser: Adviser) -> Headline
     reason = f"On transcripts, {FIGURE_NAMES[figures[-1]]} is {transcripts.error(figures[-1]).value:.1f}%."
     if not releases:
         return Headline("mixed", "Scored on transcripts only", reason, [], advice)
-    reason += (
-        f" Recognition changes that {listed([f'by {gap:+.1f} points with {name}' for name, gap in gaps.items()])}."
-    )
+    changes = listed([f"by {gap:+.1f} points with {name}" for name, gap in gaps.items()])
+    reason += f" Recognition changes that {changes}."
     if not hurting:
         return Headline(
             "good" if advice == KEEP else "mixed", "No significant harm from ASR errors", reason, [], advice

@@ -63,12 +63,16 @@ def test_a_fault_is_named_with_its_line(tmp_path, text, message):
         ("default", "model: {vectors: words.vec}", "model.vectors goes with model.kind ffnn"),
         ("lstm", "distillation: {enabled: true}", "distillation goes with model.kind transformer"),
         ("default", "training: {adaptive_q: true}", "needs a training.q above 0"),
-        ("default", "catalogues: {a: b}\nrepair: {enabled: false}", "repair.enabled is false"),
     ],
 )
 def test_a_setting_that_would_do_nothing_is_refused(tmp_path, preset, text, message):
     with pytest.raises(InputError, match=message):
         loaded(tmp_path, text, preset).for_language("en")
+
+
+def test_catalogues_need_no_repair_since_they_also_resolve_slots(tmp_path):
+    config = loaded(tmp_path, "catalogues: {a: b}\nrepair: {enabled: false}").for_language("en")
+    assert config.catalogues == {"a": str(tmp_path / "b")}
 
 
 def test_files_are_named_from_the_configs_folder(tmp_path):

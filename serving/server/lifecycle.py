@@ -1,6 +1,7 @@
 """The local stand-in for TF Serving: both protocols, following a run folder until a signal stops it."""
 
 import asyncio
+import gc
 import resource
 import signal
 import sys
@@ -23,6 +24,7 @@ _GRACE_SECONDS = 10
 
 async def serve(run: RunFolder, host: str, grpc_port: int, rest_port: int) -> None:
     """A port of 0 means any free one. On SIGINT or SIGTERM, requests in flight are answered first."""
+    gc.freeze()  # or each full collection would stop every thread, to go through all that TensorFlow imported
     versions = LoadedVersions(run, _report)
     versions.refresh()
     if not versions.models:

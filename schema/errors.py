@@ -4,6 +4,8 @@ import difflib
 from collections.abc import Collection
 from pathlib import Path
 
+from . import limits
+
 
 class InputError(Exception):
     """Anything that the user, not the program, has to put right. Exit status 2."""
@@ -19,5 +21,6 @@ class StageError(Exception):
 
 def suggestion(name: str, known: Collection[str]) -> str:
     """What to tell a user who gave a name that is not known."""
-    close = difflib.get_close_matches(name.lower(), by_case := {each.lower(): each for each in known}, n=1)
+    start = name[: limits.LABEL_CHARACTERS]  # difflib takes forty times a text's size in memory
+    close = difflib.get_close_matches(start.lower(), by_case := {each.lower(): each for each in known}, n=1)
     return f'Did you mean "{by_case[close[0]]}"?' if close else f"The choices are: {', '.join(known) or 'none'}."

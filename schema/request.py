@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
-from difflib import get_close_matches
 from numbers import Real
 from typing import Any, Self
 
@@ -125,19 +124,17 @@ def encoded(text: str) -> bytes:
 def _require_known_keys(given: Mapping[Any, Any], known: Collection[str], what: str) -> None:
     for key in given:
         if key not in known:
-            raise InputError(f"{what} has the unknown key {shown(key)}. {suggestion(name_start(key), sorted(known))}")
-
-
-def name_start(name: object) -> str:
-    """To compare with ours. difflib takes forty times a text's size in memory."""
-    return str(name)[: limits.LABEL_CHARACTERS]
+            raise InputError(f"{what} has the unknown key {shown(key)}. {suggestion(str(key), sorted(known))}")
 
 
 def _is_request(given: dict[Any, Any]) -> bool:
-    """A recogniser's response may have a "text" too, but no key that is one of ours, mistyped or misplaced."""
-    ours = ["asr", *_READERS, *_CONTEXT_KEYS]
-    mistyped = (get_close_matches(name_start(key).lower(), ours, cutoff=0.8) for key in given)
-    return given.keys() <= _REQUEST_KEYS or any(mistyped)
+    """A recogniser's response may have a "text" too. Anything else that has one is a request, perhaps mistyped."""
+    if given.keys() <= _REQUEST_KEYS or given.keys() & {"asr", *_READERS}:
+        return True
+
+    from .recognisers import is_a_recognisers
+
+    return "text" in given and not is_a_recognisers(given)
 
 
 def _is_hypothesis(value: object) -> bool:

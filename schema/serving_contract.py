@@ -5,7 +5,7 @@ from typing import Any
 
 from .corpus.rows import shown
 from .errors import InputError, suggestion
-from .request import Request, name_start
+from .request import Request
 from .signatures import inputs_for
 
 MODEL_NAME = "misheard"
@@ -20,7 +20,7 @@ _TEXTS = ("Set an alarm for 6:30 a.m., please", "")
 def require_known_slot(key: str, name: str, slots: Sequence[str]) -> None:
     """For a name under one of a request's keys."""
     if name not in slots:
-        advice = suggestion(name_start(name), slots)
+        advice = suggestion(name, slots)
         raise InputError(f'"{key}" names the slot {shown(name)}, which the model does not have. {advice}')
 
 

@@ -11,7 +11,7 @@ import pandas as pd
 
 from ...evaluation.cases import Case, cases_by_view, error_figures
 from ...evaluation.harm import Harm, harm_by_label, harm_by_slot, slot_errors
-from ...evaluation.measures import COUNT, INTENT_ERROR
+from ...evaluation.measures import COUNT, INTENT_ERROR, labelled_slots
 from ...evaluation.outcomes import CANDIDATE, SERVED, read_outcomes
 from ...evaluation.releases.mishearings import Mishearing, costliest_mishearings
 from ...evaluation.reliability import Reliability
@@ -19,7 +19,7 @@ from ...evaluation.samples import Estimate, samples_of
 from ...evaluation.slicing import CONFIDENCE_BAND, DOMAIN, INTENT, RELEASE, SLOT, WORD_ERROR_BAND, slice_features
 from ...schema.answer import FoundSlot
 from ...schema.corpus.rows import TRANSCRIPT
-from ...schema.corpus.utterance import Slot
+from ...schema.corpus.utterance import ImpliedSlot, Slot
 from . import charts
 from .canvas import Chart, colours_of
 from .remarks import view_rows
@@ -142,7 +142,7 @@ def _row(case: Case) -> dict[str, Any]:
         "said": utterance.transcript,
         "heard": case.outcome.view.text,
         "answered_intent": answer.intent,
-        "slots": slots_text(utterance.slots),
+        "slots": slots_text(labelled_slots(utterance)),
         "answered_slots": slots_text(answer.slots),
         "errors": case.errors(),
         "errors_on_transcript": case.errors() - case.gap(),
@@ -152,5 +152,11 @@ def _row(case: Case) -> dict[str, Any]:
     }
 
 
-def slots_text(slots: Iterable[Slot | FoundSlot]) -> str:
-    return ", ".join(f"{slot.name}: {slot.value}" for slot in slots)
+def slots_text(slots: Iterable[Slot | ImpliedSlot | FoundSlot]) -> str:
+    """The words, and the resolved value where that is another."""
+
+    def shown(slot: Any) -> str:
+        texts = (getattr(slot, "value", None), slot.resolved)
+        return " = ".join(dict.fromkeys(str(text) for text in texts if text is not None))
+
+    return ", ".join(f"{slot.name}: {shown(slot)}" for slot in slots)

@@ -1,5 +1,7 @@
 """Readers of recogniser output. `misheard import --asr` and the Python client share them."""
 
+from typing import Any
+
 from pydantic import ValidationError
 
 from ..errors import InputError
@@ -36,6 +38,12 @@ VENDORS: tuple[Vendor, ...] = (
     twilio,
     plain,
 )
+
+
+def is_a_recognisers(document: dict[str, Any]) -> bool:
+    """Whether an object that has a "text" is a known recogniser's response, and not just any object with one."""
+    folded = folded_keys(document)
+    return folded.keys() <= plain.KEYS or any(vendor.matches(folded) for vendor in VENDORS if vendor is not plain)
 
 
 def hypotheses_from_response(response: object, findings: Findings | None = None) -> list[ScoredText]:

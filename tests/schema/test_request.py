@@ -80,6 +80,7 @@ BOTH = (("play jazz", 0.5), ("play chess", None))
         ({"asr": [{"text": "play jazz", "confidence": 0.5}, {"text": "play chess"}]}, BOTH),
         (Request(BOTH), BOTH),
         (GOOGLE, BOTH),
+        ({"text": "play jazz", "usage": {"seconds": 2}}, (("play jazz", None),)),
         ([], ()),
     ],
 )
@@ -96,6 +97,7 @@ def test_forms(heard, hypotheses):
         ({"words": 3}, "known recogniser"),
         ({"text": "call jon", "valeus": {}}, 'unknown key "valeus"'),
         ({"text": "twenty five", "expects": ["amount"]}, 'unknown key "expects"'),
+        ({"text": "call jon", "speaker": 2}, 'unknown key "speaker"'),
         (None, "known recogniser"),
         (b"play jazz", "known recogniser"),
     ],

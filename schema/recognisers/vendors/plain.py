@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ..response import Confidence, Part, Segment
+from ..response import NAME_KEYS, Confidence, Part, Segment
 
 NAME = "a plain recogniser"
+# What OpenAI's API and Hugging Face's pipeline write beside the text.
+KEYS = {"text", "confidence", "task", "language", "duration", "usage", "logprobs", "words", "chunks", *NAME_KEYS}
 
 # Beside one of these, "text" is the reference or only a part of what was heard.
 _RIVALS = ("alternatives", "asr", "hypothesis", "hypotheses", "nbest", "prediction", "result", "results", "utterances")

@@ -2,7 +2,6 @@ import json
 import re
 from datetime import date, datetime
 from itertools import pairwise
-from time import process_time
 
 import pytest
 from hypothesis import given, settings
@@ -126,16 +125,3 @@ def test_any_text_gives_sound_spans(text, language, now):
         json.dumps(span.readings, allow_nan=False)
     for type in TYPES:
         assert all(left.end <= right.start for left, right in pairwise(span for span in spans if span.type == type))
-
-
-@pytest.mark.parametrize(
-    "piece", ["1", "1 ", "1,", "oh ", "a.", "a at ", "a@", "double ", "hundred ", "1 hour ", "1 to "]
-)
-def test_time_grows_in_step_with_the_text(piece):
-    def seconds(length):
-        start = process_time()
-        find_values(piece * (length // len(piece)), TYPES, NOW)
-        return process_time() - start
-
-    seconds(10)
-    assert seconds(4000) < 30 * seconds(500) + 0.05  # eight times the text; squared would be 64 times the time

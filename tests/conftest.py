@@ -29,6 +29,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The longest files go first, so that no core idles at the end. Only the first of them needs the shared training."""
+    longest = ["test_train.py", "test_demo.py", "test_compare.py", "test_other_languages.py", "test_distribution.py"]
+    items.sort(key=lambda item: longest.index(item.path.name) if item.path.name in longest else len(longest))
+
+
 def shared_folder(tmp_path_factory):
     """The same for all of xdist's workers, so that only one of them trains."""
     own = tmp_path_factory.getbasetemp()

@@ -7,7 +7,10 @@ import re
 import socket
 from pathlib import Path
 
+import pytest
 
+
+@pytest.mark.slow
 def test_the_walkthrough(shown_commands, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as grpc, socket.create_server(("127.0.0.1", 0)) as rest:
         ports = {"8500": str(grpc.getsockname()[1]), "8501": str(rest.getsockname()[1])}

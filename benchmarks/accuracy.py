@@ -67,7 +67,6 @@ def main(options: argparse.Namespace) -> None:
             if view != TRANSCRIPT:
                 for name in best:
                     ratios[name].append(ours[name] / best[name])
-                ratios["intent_error, best hypothesis alone"].append(one_best[view][INTENT_ERROR] / best[INTENT_ERROR])
     for name, each in ratios.items():
         print(f"{name} over the best peer's: geometric mean {geometric_mean(each):.3f}, worst {max(each):.3f}")
 

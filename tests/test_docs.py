@@ -33,6 +33,15 @@ def test_the_walkthrough(shown_commands, tmp_path):
     assert [path.name for path in tmp_path.glob("runs/home/serving/*/")] == ["1"]
 
 
+def test_the_readmes_figures_are_those_of_the_results_page():
+    checkout = Path(__file__).parents[1]
+    rows = re.findall(r"\| ([\d.]+) / ([\d.]+) \| ([\d.]+) / ([\d.]+) \|", (checkout / "README.md").read_text())
+    results = (checkout / "docs/results.md").read_text()
+    assert rows and "n-best lists" in results.partition("## Against the peers")[2].partition("```")[0]
+    for intent, semer, peers_intent, peers_semer in rows:
+        assert re.search(rf"\| {intent} \([^)]*\) \| {peers_intent} \| {semer} \| {peers_semer} \|", results)
+
+
 def test_the_keras_model_of_ones_own_learns():
     page = (Path(__file__).parents[1] / "docs/configuration.md").read_text()
     names = {}

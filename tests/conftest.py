@@ -30,7 +30,7 @@ settings.load_profile("seeded")
 
 
 def pytest_collection_modifyitems(items):
-    """The longest files go first, so that no core idles at the end. Only the first of them needs the shared training."""
+    """The longest files go first, so that no core idles at the end. Only the first needs the shared training."""
     longest = ["test_train.py", "test_demo.py", "test_compare.py", "test_other_languages.py", "test_distribution.py"]
     items.sort(key=lambda item: longest.index(item.path.name) if item.path.name in longest else len(longest))
 
